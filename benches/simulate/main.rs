@@ -1,0 +1,3 @@
+//! Writes benchmark workloads.
+
+fn main() {}

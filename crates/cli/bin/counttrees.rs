@@ -1,0 +1,3 @@
+//! The `counttrees` binary.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `distclust` binary.
+
+fn main() {}

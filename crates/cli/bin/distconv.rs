@@ -1,0 +1,3 @@
+//! The `distconv` binary.
+
+fn main() {}

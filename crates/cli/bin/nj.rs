@@ -1,0 +1,3 @@
+//! The `nj` binary.
+
+fn main() {}

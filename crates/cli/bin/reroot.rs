@@ -1,0 +1,3 @@
+//! The `reroot` binary.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `seqdist` binary.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `treecompare` binary.
+
+fn main() {}

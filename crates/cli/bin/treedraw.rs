@@ -1,0 +1,3 @@
+//! The `treedraw` binary.
+
+fn main() {}

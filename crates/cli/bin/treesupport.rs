@@ -1,0 +1,3 @@
+//! The `treesupport` binary.
+
+fn main() {}

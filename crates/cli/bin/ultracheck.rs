@@ -1,0 +1,3 @@
+//! The `ultracheck` binary.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `upgma` binary.
+
+fn main() {}

@@ -1,0 +1,58 @@
+//! The options that every tool has.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::RangedU64ValueParser;
+use itertools::Itertools;
+use sneath_io::{Error, Input, Result};
+
+const MAX_THREADS: u64 = 1024;
+
+/// Input, output, threads and quiet.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Common {
+    /// Input files; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Write to FILE, replacing it only on success
+    #[arg(short, long, value_name = "FILE", display_order = 100)]
+    pub output: Option<PathBuf>,
+
+    /// Threads to use [default: all available]
+    #[arg(short = 'j', long, value_name = "N", display_order = 101)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS))]
+    pub threads: Option<usize>,
+
+    /// Show no warnings and no progress bar
+    #[arg(short, long, display_order = 102)]
+    pub quiet: bool,
+}
+
+impl Common {
+    /// Opens each input as it is reached.
+    pub fn inputs(&self) -> impl Iterator<Item = Result<Input>> + Send {
+        let stdin = self.files.is_empty().then_some(Path::new("-"));
+        self.files.iter().map(PathBuf::as_path).chain(stdin).map(Input::open)
+    }
+
+    /// The data sets of all inputs in order, as `reader` finds them in each.
+    pub fn data_sets<T, R>(
+        &self,
+        reader: impl Fn(Input) -> R + Send,
+    ) -> impl Iterator<Item = Result<T>> + Send
+    where
+        R: Iterator<Item = Result<T>> + Send,
+        T: Send,
+    {
+        self.inputs().map(move |input| input.map(&reader)).flatten_ok().map(Result::flatten)
+    }
+
+    /// Without `--threads` the pool starts at its first use, which small inputs never reach.
+    pub(crate) fn start_threads(&self) -> Result<()> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        started.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
+    }
+}

@@ -1,0 +1,3 @@
+//! Writes man pages and shell completions.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The `distconv` tool.

@@ -1,0 +1,1 @@
+//! The `treesupport` tool.

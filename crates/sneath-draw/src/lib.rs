@@ -1,0 +1,1 @@
+//! Pictures of phylogenetic trees for terminals and as SVG.

@@ -1,0 +1,1 @@
+//! Trees from distances: neighbour joining, linkage, minimum evolution and tree-likeness.

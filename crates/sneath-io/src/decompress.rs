@@ -1,0 +1,73 @@
+//! Compressed bytes to plain bytes.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use flate2::bufread::MultiGzDecoder;
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+
+pub(crate) type Bytes = Box<dyn Read + Send>;
+
+const COMPRESSED_BUFFER: usize = 1 << 17;
+
+/// Unpacks gzip (bgzip included) and zstd, and passes anything else through.
+pub(crate) fn decompress(mut source: Bytes) -> io::Result<Bytes> {
+    let mut magic = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut magic)?;
+    let whole = Cursor::new(magic.clone()).chain(source);
+    let buffered = |whole| BufReader::with_capacity(COMPRESSED_BUFFER, whole);
+    Ok(match magic[..] {
+        [0x1f, 0x8b, ..] => Box::new(Explained("gzip", MultiGzDecoder::new(buffered(whole)))),
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
+            let frames = ZstdFrames { source: buffered(whole), frame: FrameDecoder::new() };
+            Box::new(Explained("zstd", frames))
+        }
+        _ => Box::new(whole),
+    })
+}
+
+/// Words a decoder's errors for a user.
+struct Explained<R>(&'static str, R);
+
+impl<R: Read> Read for Explained<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.read(buffer).map_err(|error| {
+            let message = format!("the {} stream is cut short or damaged ({error})", self.0);
+            io::Error::new(error.kind(), message)
+        })
+    }
+}
+
+/// Every frame of a zstd stream with its checksum checked; `ruzstd` itself stops after one.
+struct ZstdFrames<R> {
+    source: R,
+    frame: FrameDecoder,
+}
+
+impl<R: BufRead> Read for ZstdFrames<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self { source, frame } = self;
+        while frame.can_collect() == 0 {
+            if !frame.is_finished() {
+                let one_block = BlockDecodingStrategy::UptoBlocks(1);
+                frame.decode_blocks(&mut *source, one_block).map_err(io::Error::other)?;
+                continue;
+            }
+            let stored = frame.get_checksum_from_data();
+            if stored.is_some() && stored != frame.get_calculated_checksum() {
+                return Err(io::Error::other("the checksum does not match"));
+            }
+            if source.fill_buf()?.is_empty() {
+                return Ok(0);
+            }
+            match frame.reset(&mut *source) {
+                Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+                    length,
+                    ..
+                })) => drop(io::copy(&mut source.take(length.into()), &mut io::sink())?),
+                started => started.map_err(io::Error::other)?,
+            }
+        }
+        frame.read(buffer)
+    }
+}

@@ -1,0 +1,99 @@
+//! The one error type: what is wrong, where, and what would help.
+
+use std::{fmt, io};
+
+/// The result of anything in sneath that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, shown as `FILE:LINE: what is wrong; what would help`.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Default)]
+struct Details {
+    file: Option<String>,
+    line: Option<u64>,
+    message: String,
+    help: Option<String>,
+    io_kind: Option<io::ErrorKind>,
+}
+
+impl Error {
+    /// An error with no place yet.
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Details { message: message.into(), ..Details::default() }))
+    }
+
+    /// Names the file, unless one is named already.
+    #[must_use]
+    pub fn in_file(mut self, file: &str) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+
+    /// Names the line (from 1), unless one is named already.
+    #[must_use]
+    pub fn at_line(mut self, line: u64) -> Self {
+        self.0.line.get_or_insert(line);
+        self
+    }
+
+    /// Says what would help.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// The line at fault, if known.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The kind of the system's error, if this is one.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.file, self.0.line) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.0.message)?;
+        self.0.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    /// An [`Error`] that travelled through [`io::Read`] or [`io::Write`] comes back whole.
+    fn from(error: io::Error) -> Self {
+        let kind = error.kind();
+        let mut error = error.downcast().unwrap_or_else(|error| Self::new(error.to_string()));
+        error.0.io_kind.get_or_insert(kind);
+        error
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        Self::new(error.io_kind().unwrap_or(io::ErrorKind::InvalidData), error)
+    }
+}
+
+impl From<csv::Error> for Error {
+    fn from(error: csv::Error) -> Self {
+        let message = error.to_string();
+        match error.into_kind() {
+            csv::ErrorKind::Io(error) => error.into(),
+            _ => Self::new(message),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The number types that a matrix can store.
+
+/// How a distance is stored: `f64`, or `f32` for half the memory. NaN marks a missing one.
+pub trait Cell: bytemuck::Pod + PartialOrd + Into<f64> + Send + Sync + std::fmt::Debug {
+    /// The nearest storable value.
+    fn nearest(value: f64) -> Self;
+}
+
+impl Cell for f64 {
+    #[inline(always)]
+    fn nearest(value: f64) -> Self {
+        value
+    }
+}
+
+impl Cell for f32 {
+    #[inline(always)]
+    fn nearest(value: f64) -> Self {
+        value as f32
+    }
+}

@@ -1,0 +1,125 @@
+//! The storage of a symmetric matrix: its lower triangle, row after row.
+
+use std::marker::PhantomData;
+
+use memmap2::MmapMut;
+use sneath_io::{Error, Result, memory};
+
+use crate::Cell;
+
+/// One cell for each pair of `size` items. Row `i` holds the pairs `(i, 0..i)`.
+#[derive(Debug)]
+pub struct Triangle<C = f64> {
+    size: usize,
+    // Fresh pages are zero and cost nothing until they are written.
+    pages: MmapMut,
+    cell: PhantomData<C>,
+}
+
+impl<C: Cell> Triangle<C> {
+    /// All zeros, or a refusal that says what would fit in memory.
+    pub fn zeros(size: usize) -> Result<Self> {
+        let bytes = Self::bytes_needed(size);
+        if let Some(available) = memory::shortfall(bytes) {
+            return Err(too_big::<C>(size, bytes, available));
+        }
+        let pages = MmapMut::map_anon(bytes as usize).map_err(|_| too_big::<C>(size, bytes, 0))?;
+        // Reading a column touches one page a row, so small pages would thrash the TLB.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Ok(Self { size, pages, cell: PhantomData })
+    }
+
+    /// Fills each pair `(i, j)`, `j < i`, with `distance(i, j)`.
+    pub fn from_fn(size: usize, mut distance: impl FnMut(usize, usize) -> f64) -> Result<Self> {
+        let mut triangle = Self::zeros(size)?;
+        for (i, row) in triangle.rows_mut().enumerate() {
+            for (j, cell) in row.iter_mut().enumerate() {
+                *cell = C::nearest(distance(i, j));
+            }
+        }
+        Ok(triangle)
+    }
+
+    /// A copy, if it fits in memory.
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut copy = Self::zeros(self.size)?;
+        copy.cells_mut().copy_from_slice(self.cells());
+        Ok(copy)
+    }
+
+    /// The memory that `size` items take.
+    pub fn bytes_needed(size: usize) -> u64 {
+        let pairs = (size as u64).saturating_mul((size as u64).saturating_sub(1)) / 2;
+        pairs.saturating_mul(size_of::<C>() as u64)
+    }
+
+    /// Where row `i` starts in [`cells`](Self::cells).
+    #[inline(always)]
+    pub fn row_start(i: usize) -> usize {
+        i * i.wrapping_sub(1) / 2
+    }
+
+    /// The number of items.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Every cell, row after row.
+    #[inline]
+    pub fn cells(&self) -> &[C] {
+        bytemuck::cast_slice(&self.pages)
+    }
+
+    /// Every cell, row after row.
+    #[inline]
+    pub fn cells_mut(&mut self) -> &mut [C] {
+        bytemuck::cast_slice_mut(&mut self.pages)
+    }
+
+    /// The distances from `i` to `0..i`.
+    #[inline]
+    pub fn row(&self, i: usize) -> &[C] {
+        &self.cells()[Self::row_start(i)..][..i]
+    }
+
+    /// The distances from `i` to `0..i`.
+    #[inline]
+    pub fn row_mut(&mut self, i: usize) -> &mut [C] {
+        &mut self.cells_mut()[Self::row_start(i)..][..i]
+    }
+
+    /// Every row, the empty row 0 included.
+    pub fn rows_mut(&mut self) -> impl ExactSizeIterator<Item = &mut [C]> {
+        let size = self.size;
+        let mut rest = self.cells_mut();
+        (0..size).map(move |i| rest.split_off_mut(..i).expect("the rows tile the cells"))
+    }
+
+    /// The distance between `i` and `j`, in either order; 0 if they are the same.
+    #[inline]
+    pub fn get(&self, i: usize, j: usize) -> f64 {
+        if i == j { 0.0 } else { self.row(i.max(j))[i.min(j)].into() }
+    }
+
+    /// Sets the distance between two different items, in either order.
+    #[inline]
+    pub fn set(&mut self, i: usize, j: usize, distance: f64) {
+        self.row_mut(i.max(j))[i.min(j)] = C::nearest(distance);
+    }
+}
+
+fn too_big<C>(size: usize, needed: u64, available: u64) -> Error {
+    let (need, have) = (memory::size(needed), memory::size(available));
+    let fit = (2.0 * available as f64 / size_of::<C>() as f64).sqrt() as u64;
+    let compact = if size_of::<C>() > 4 {
+        format!("--compact (nj, upgma) needs {}; ", memory::size(needed / 2))
+    } else {
+        String::new()
+    };
+    Error::new(format!(
+        "{size} taxa need {need} of memory, but {have} is available, enough for {fit}"
+    ))
+    .help(format!("{compact}`seqdist --max-dist D | distclust` needs no matrix"))
+}

@@ -1,0 +1,1 @@
+//! Evolutionary distances from alignments and allele profiles.

@@ -1,0 +1,5 @@
+//! Trees as Newick text.
+
+mod write;
+
+pub use write::write;

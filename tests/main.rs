@@ -1,0 +1,20 @@
+//! The tools as users run them: one module for each, and `support` for what they share.
+
+mod alignment_input;
+mod counttrees;
+mod distclust;
+mod distconv;
+mod every_tool;
+mod interoperation;
+mod manual;
+mod matrix_input;
+mod nj;
+mod reroot;
+mod seqdist;
+mod support;
+mod tree_input;
+mod treecompare;
+mod treedraw;
+mod treesupport;
+mod ultracheck;
+mod upgma;
