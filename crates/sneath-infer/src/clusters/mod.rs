@@ -1,0 +1,1 @@
+//! Flat clusters at distance thresholds.

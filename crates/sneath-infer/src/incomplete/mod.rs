@@ -1,0 +1,1 @@
+//! Neighbour joining with missing distances.

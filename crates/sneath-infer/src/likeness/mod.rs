@@ -1,0 +1,1 @@
+//! How well distances fit a tree.
