@@ -2,7 +2,11 @@
 
 mod builder;
 pub mod newick;
+mod paths;
+mod read;
 mod tree;
 
 pub use builder::Builder;
+pub use paths::path_lengths;
+pub use read::{Reader, Source, map_trees};
 pub use tree::{NodeId, Tree};

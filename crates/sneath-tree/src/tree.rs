@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use sneath_io::{Error, Result};
+use sneath_matrix::Taxa;
+
 /// A node's place in its tree's preorder.
 pub type NodeId = usize;
 
@@ -25,6 +28,14 @@ pub(crate) struct Node {
     pub length: f64,
     pub label: Range<u32>,
     pub comment: Range<u32>,
+}
+
+impl Node {
+    /// Node number `id`, with nothing below it yet.
+    pub fn tip(id: NodeId, parent: NodeId) -> Self {
+        let (parent, end) = (parent as u32, id as u32 + 1);
+        Self { parent, end, length: f64::NAN, label: 0..0, comment: 0..0 }
+    }
 }
 
 impl Tree {
@@ -65,6 +76,55 @@ impl Tree {
     /// The tips in written order.
     pub fn tips(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone {
         self.nodes().filter(|&node| self.is_tip(node))
+    }
+
+    /// The tips' names in written order.
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        self.tips().map(|tip| self.label(tip))
+    }
+
+    /// The tips' names, numbered in written order.
+    pub fn taxa(&self) -> Result<Taxa> {
+        Taxa::from_names(self.names())
+    }
+
+    /// For each node, and for the end of the nodes, how many tips come before it. So the tips of
+    /// a subtree are a run of numbers too.
+    pub(crate) fn tips_before(&self) -> Vec<u32> {
+        let mut counts = Vec::with_capacity(self.nodes.len() + 1);
+        counts.push(0);
+        for node in self.nodes() {
+            counts.push(counts[node] + u32::from(self.is_tip(node)));
+        }
+        counts
+    }
+
+    /// Each node's distance from the root. Every branch must have a length; the root's is ignored.
+    pub fn depths(&self) -> Result<Vec<f64>> {
+        let mut depths = vec![0.0; self.nodes.len()];
+        for (node, parent) in self.branches() {
+            let length = self.length(node).ok_or_else(|| {
+                Error::new(format!("{} has no length", self.describe_branch(node)))
+            })?;
+            depths[node] = depths[parent] + length;
+        }
+        Ok(depths)
+    }
+
+    /// Every node but the root, with its parent; parents before children.
+    #[inline]
+    pub fn branches(&self) -> impl DoubleEndedIterator<Item = (NodeId, NodeId)> + Clone {
+        (1..self.nodes.len()).map(|node| (node, self.nodes[node].parent as usize))
+    }
+
+    /// Words for the branch above `node`, for messages.
+    pub(crate) fn describe_branch(&self, node: NodeId) -> String {
+        let mut names = self.subtree(node).filter(|&n| self.is_tip(n)).map(|tip| self.label(tip));
+        let first = names.next().unwrap_or_default();
+        match names.next_back() {
+            None => format!("the branch to '{first}'"),
+            Some(last) => format!("the branch to the clade from '{first}' to '{last}'"),
+        }
     }
 
     /// The length of the branch above `node`.

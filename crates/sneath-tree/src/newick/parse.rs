@@ -1,0 +1,263 @@
+//! Parsing one Newick tree, in one pass and without recursion.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use itertools::Itertools;
+use sneath_io::limits::{MAX_NAME_BYTES, MAX_TAXA, checked_name, excerpt};
+use sneath_io::{Error, Result, memory, number};
+
+use crate::read::Translation;
+use crate::tree::{Node, store};
+use crate::{NodeId, Tree};
+
+const MAX_NODES: usize = 2 * MAX_TAXA;
+
+/// No sum or square of lengths below this overflows.
+const MAX_LENGTH: f64 = 1e100;
+
+const QUOTE_NAMES: &str = "put a name that holds any of ( ) [ ] : ; , in single quotes";
+
+/// Parses `text`, which starts on line `line` and ends with the tree's `;`.
+pub fn parse(text: &[u8], line: u64, translation: Option<&Translation>) -> Result<Tree> {
+    let place = |error: Error, at: usize| error.at_line(line + line_ends(&text[..at]));
+    let text = str::from_utf8(text).map_err(|error| {
+        let start = text[..error.valid_up_to()].iter().rposition(|&byte| is_mark(byte));
+        let word = text[start.map_or(0, |at| at + 1)..].split(|&byte| is_mark(byte)).next();
+        let error_text = format!("{} is not UTF-8 text", excerpt(word.unwrap_or_default()));
+        place(Error::new(error_text).help("save the file as UTF-8"), error.valid_up_to())
+    })?;
+    let tree = with_room_for(text).map_err(|error| place(error, 0))?;
+    let mut parser = Parser { text, at: 0, tree, translation };
+    parser.nodes().map_err(|error| place(error, parser.at.min(text.trim_end().len())))?;
+    match repeated_name(&parser.tree) {
+        None => Ok(parser.tree),
+        Some(name) => {
+            let error = Error::new(format!("duplicate name '{name}'"));
+            Err(place(error.help("each tip needs its own"), 0))
+        }
+    }
+}
+
+fn with_room_for(text: &str) -> Result<Tree> {
+    let marks = text.bytes().filter(|&byte| byte == b'(' || byte == b',').count();
+    let nodes = (marks + 1).min(MAX_NODES);
+    let needed = (nodes * size_of::<Node>() + text.len()) as u64;
+    if let Some(available) = memory::shortfall(needed) {
+        let (need, have) = (memory::size(needed), memory::size(available));
+        return Err(Error::new(format!("this tree needs {need} of memory, but {have} is free")));
+    }
+    Ok(Tree { nodes: Vec::with_capacity(nodes), text: String::new() })
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    tree: Tree,
+    translation: Option<&'a Translation>,
+}
+
+impl<'a> Parser<'a> {
+    fn nodes(&mut self) -> Result<()> {
+        let mut node = self.first_tip(Tree::ROOT)?;
+        loop {
+            node = match (self.skip_filler(node)?, self.tree.parent(node)) {
+                (Some(b';'), None) => return Ok(()),
+                (Some(b','), Some(parent)) => {
+                    self.at += 1;
+                    self.refuse_decimal_comma(node)?;
+                    self.first_tip(parent)?
+                }
+                (Some(b')'), Some(parent)) => {
+                    self.at += 1;
+                    self.tree.nodes[parent].end = self.tree.nodes.len() as u32;
+                    self.branch(parent)?;
+                    parent
+                }
+                (found, _) => return Err(self.unexpected(found, node)),
+            };
+        }
+    }
+
+    /// Opens nodes below `parent`, one for each `(`, and reads the tip that follows.
+    fn first_tip(&mut self, mut parent: NodeId) -> Result<NodeId> {
+        loop {
+            let node = self.tree.nodes.len();
+            if node == MAX_NODES {
+                return Err(Error::new(format!("the tree has over {MAX_NODES} nodes, the limit")));
+            }
+            self.tree.nodes.push(Node::tip(node, parent));
+            if self.skip_filler(node)? != Some(b'(') {
+                return self.branch(node).map(|()| node);
+            }
+            self.at += 1;
+            parent = node;
+        }
+    }
+
+    /// Reads `label:length`.
+    fn branch(&mut self, node: NodeId) -> Result<()> {
+        let unquoted;
+        let mut label = match self.skip_filler(node)? {
+            None => return Err(self.unexpected(None, node)),
+            Some(quote @ (b'\'' | b'"')) => {
+                unquoted = self.quoted(quote)?;
+                &unquoted
+            }
+            Some(_) => self.word(),
+        };
+        if self.tree.is_tip(node) {
+            if label.is_empty() {
+                return Err(Error::new(format!("a tip has no name, before {}", self.ahead())));
+            }
+            label = self.translation.map_or(Ok(label), |table| table.name(label))?;
+        }
+        if label.len() > MAX_NAME_BYTES || label.bytes().any(|byte| byte.is_ascii_control()) {
+            checked_name(label.as_bytes())?;
+        }
+        self.tree.set_label(node, label);
+        if self.skip_filler(node)? == Some(b':') {
+            self.at += 1;
+            self.skip_filler(node)?;
+            self.tree.nodes[node].length = self.length(node)?;
+        }
+        Ok(())
+    }
+
+    fn length(&mut self, node: NodeId) -> Result<f64> {
+        let word = self.word();
+        let problem = match number::parse(word.as_bytes()) {
+            Some(length) if length.abs() <= MAX_LENGTH => return Ok(length),
+            _ if word.starts_with("the output above is incomplete") => {
+                return Err(Error::new("the tool that wrote this input failed; it is incomplete"));
+            }
+            _ if self.at == self.text.len() => return Err(self.unexpected(None, node)),
+            Some(length) if length.is_finite() => "is over 1e100, the limit",
+            Some(_) => "is not finite",
+            None => "is not a number",
+        };
+        let (word, branch) = (excerpt(word.as_bytes()), self.tree.describe_branch(node));
+        let error = Error::new(format!("the length {word} of {branch} {problem}"));
+        Err(if self.text[self.at..].starts_with(':') { error.help(QUOTE_NAMES) } else { error })
+    }
+
+    /// `A:0,25,` could be read as two tips, but whoever wrote it meant one.
+    fn refuse_decimal_comma(&self, previous: NodeId) -> Result<()> {
+        let (before, after) = self.text.as_bytes().split_at(self.at);
+        let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let is_whole = || {
+            let mut length = before.iter().rev().skip(1);
+            length.find(|&&byte| !byte.is_ascii_digit() && byte != b'-') == Some(&b':')
+        };
+        if digits == 0 || !matches!(after.get(digits), Some(b',' | b')')) || !is_whole() {
+            return Ok(());
+        }
+        let branch = self.tree.describe_branch(previous);
+        let error = Error::new(format!("the length of {branch} seems to have a decimal comma"));
+        Err(error.help("write lengths with a point, or put a tip named by a number in quotes"))
+    }
+
+    /// Consumes text up to the next mark or line end. Blanks inside it are kept.
+    fn word(&mut self) -> &'a str {
+        let rest = &self.text[self.at..];
+        let length = rest.bytes().position(is_mark).unwrap_or(rest.len());
+        self.at += length;
+        rest[..length].trim_ascii_end()
+    }
+
+    /// Consumes a quoted word, in which a doubled quote stands for one.
+    fn quoted(&mut self, quote: u8) -> Result<String> {
+        let mut word = String::new();
+        loop {
+            let rest = &self.text[self.at + 1..];
+            let length = memchr::memchr3(quote, b'\n', b'\r', rest.as_bytes())
+                .filter(|&end| rest.as_bytes()[end] == quote)
+                .ok_or_else(|| Error::new(format!("a quote is never closed: {}", self.ahead())))?;
+            word.push_str(&rest[..length]);
+            self.at += length + 2;
+            if self.text.as_bytes().get(self.at) != Some(&quote) {
+                return Ok(word);
+            }
+            word.push(quote.into());
+        }
+    }
+
+    /// Consumes white space and comments, which go to `node`, and shows the byte after them.
+    #[inline]
+    fn skip_filler(&mut self, node: NodeId) -> Result<Option<u8>> {
+        loop {
+            match self.text.as_bytes().get(self.at) {
+                Some(b'[') => self.comment(node)?,
+                Some(byte) if byte.is_ascii_whitespace() => self.at += 1,
+                next => return Ok(next.copied()),
+            }
+        }
+    }
+
+    fn comment(&mut self, node: NodeId) -> Result<()> {
+        let rest = &self.text[self.at..];
+        let mut depth = 0;
+        let last = memchr::memchr2_iter(b'[', b']', rest.as_bytes()).find(|&at| {
+            depth += if rest.as_bytes()[at] == b'[' { 1 } else { -1 };
+            depth == 0
+        });
+        let last = last.ok_or_else(|| Error::new("a comment opens with [ and is never closed"))?;
+        let Tree { nodes, text } = &mut self.tree;
+        // A node's comments must lie together, though its label or subtree came between them.
+        let earlier = nodes[node].comment.start as usize..nodes[node].comment.end as usize;
+        let start = if earlier.end == text.len() { earlier.start } else { text.len() };
+        if earlier.end != text.len() {
+            text.extend_from_within(earlier);
+        }
+        let added = store(text, &rest[..=last].replace(['\n', '\r'], " "));
+        nodes[node].comment = start as u32..added.end;
+        self.at += last + 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn unexpected(&self, found: Option<u8>, node: NodeId) -> Error {
+        let (ahead, closed) = (self.ahead(), node == Tree::ROOT);
+        if closed && self.tree.is_tip(node) && found != Some(b',') {
+            return Error::new(format!("{} is not a tree", first_line(self.text)));
+        }
+        match found {
+            None if closed => Error::new("the file ends with no ; after the tree")
+                .help("add one, unless the file was cut short"),
+            None => Error::new("the file ends inside a tree").help("it may have been cut short"),
+            Some(b';') => Error::new("a ( is never closed").help(QUOTE_NAMES),
+            Some(b')') => Error::new(format!("a ) closes nothing, at {ahead}")),
+            Some(b',') => Error::new(format!("a comma stands outside all parentheses, at {ahead}")),
+            Some(_) if closed => Error::new(format!("a ; is missing before {ahead}")),
+            Some(_) => {
+                let branch = self.tree.describe_branch(node);
+                Error::new(format!("expected , or ) after {branch}, not {ahead}")).help(QUOTE_NAMES)
+            }
+        }
+    }
+
+    fn ahead(&self) -> String {
+        first_line(&self.text[self.at..])
+    }
+}
+
+#[inline]
+fn is_mark(byte: u8) -> bool {
+    matches!(byte, b'(' | b')' | b',' | b':' | b';' | b'[' | b']' | b'\n' | b'\r')
+}
+
+fn first_line(text: &str) -> String {
+    excerpt(text.split(['\n', '\r']).next().unwrap_or_default().as_bytes())
+}
+
+fn line_ends(text: &[u8]) -> u64 {
+    let is_end = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
+    memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u64
+}
+
+/// Sorted hashes clear the ordinary tree without a table's cache miss for each tip.
+fn repeated_name(tree: &Tree) -> Option<&str> {
+    let hashes = tree.names().map(|name| FixedState::default().hash_one(name));
+    let suspect = hashes.sorted_unstable().tuple_windows().any(|(a, b)| a == b);
+    suspect.then(|| tree.names().duplicates().next()).flatten()
+}

@@ -1,0 +1,69 @@
+//! The lengths of the paths between tips (patristic distances), in O(1) a pair.
+
+use rayon::prelude::*;
+use sneath_io::Result;
+use sneath_matrix::{Matrix, Triangle};
+
+use crate::{NodeId, Tree};
+
+/// Work that is quadratic in the tips is not worth a thread below this many.
+pub(crate) const THREADED_TIPS: usize = 500;
+
+/// The matrix of path lengths, with tips in written order. Every branch must have a length.
+///
+/// ```
+/// let matrix = sneath_tree::path_lengths(&"((A:1,B:2):3,C:4);".parse()?)?;
+/// assert_eq!((&matrix.taxa[2], matrix.distances.row(2)), ("C", &[8.0, 9.0][..]));
+/// # Ok::<(), sneath_io::Error>(())
+/// ```
+pub fn path_lengths(tree: &Tree) -> Result<Matrix> {
+    let paths = Paths::new(tree, tree.depths()?);
+    let taxa = tree.taxa()?;
+    let mut distances = Triangle::zeros(taxa.len())?;
+    let rows = distances.rows_mut();
+    if taxa.len() < THREADED_TIPS {
+        rows.for_each(|row| paths.fill(row));
+    } else {
+        rows.collect::<Vec<_>>().into_par_iter().for_each(|row| paths.fill(row));
+    }
+    Ok(Matrix { taxa, distances, decimals: None })
+}
+
+/// Gives the rows of the lower triangle of path lengths, in any order.
+pub(crate) struct Paths {
+    tip_depths: Vec<f64>,
+    /// For each tip, the fork at which it parts from the tip before it.
+    forks: Vec<Fork>,
+}
+
+#[derive(Clone, Copy)]
+struct Fork {
+    depth: f64,
+    first_tip: usize,
+}
+
+impl Paths {
+    pub fn new(tree: &Tree, depths: Vec<f64>) -> Self {
+        let tips_before = tree.tips_before();
+        let fork =
+            |node: NodeId| Fork { depth: depths[node], first_tip: tips_before[node] as usize };
+        let after_tips = tree.tips().map(|tip| tip + 1).filter(|next| tree.nodes().contains(next));
+        let forks = after_tips.filter_map(|next| tree.parent(next));
+        let forks = std::iter::once(Tree::ROOT).chain(forks).map(fork).collect();
+        Self { tip_depths: tree.tips().map(|tip| depths[tip]).collect(), forks }
+    }
+
+    /// Fills `row` with the distances from tip number `row.len()` to the tips before it.
+    pub fn fill(&self, row: &mut [f64]) {
+        let mut end = row.len();
+        let depth = self.tip_depths[end];
+        while end > 0 {
+            let fork = self.forks[end];
+            let run = fork.first_tip..end;
+            for (cell, other) in row[run.clone()].iter_mut().zip(&self.tip_depths[run]) {
+                *cell = (depth - fork.depth) + (other - fork.depth);
+            }
+            end = fork.first_tip;
+        }
+    }
+}
