@@ -3,6 +3,7 @@
 
 mod common;
 mod help;
+mod matrix_output;
 mod output;
 mod reporter;
 mod tool;

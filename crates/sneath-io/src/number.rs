@@ -26,9 +26,29 @@ pub fn write_shortest(out: &mut Vec<u8>, value: f64) {
     out.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
 }
 
-/// Appends `value` with a fixed number of decimals.
+/// Appends `value` with a fixed number of decimals, correctly rounded.
+#[inline]
 pub fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) {
-    write!(out, "{:.decimals$}", value + 0.0).expect("a Vec takes every write");
+    let Some(scaled) = scaled_exactly(value, decimals) else {
+        return write!(out, "{:.decimals$}", value + 0.0).expect("a Vec takes every write");
+    };
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(scaled).as_bytes();
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    if decimals > 0 {
+        out.push(b'.');
+        out.resize(out.len() + decimals - fraction.len(), b'0');
+        out.extend_from_slice(fraction);
+    }
+}
+
+/// The integer nearest to `value`·10^`decimals`, where double arithmetic can be sure of it.
+fn scaled_exactly(value: f64, decimals: usize) -> Option<u64> {
+    let scaled = value * POWERS_OF_TEN.get(decimals)?;
+    let nearest = (scaled + 0.5) as u64;
+    // Rounding the product can move it onto a half, but never across one.
+    ((0.0..1e15).contains(&scaled) && (scaled - nearest as f64).abs() < 0.5).then_some(nearest)
 }
 
 /// Appends `value` to 12 significant digits, with no trailing zeros.

@@ -1,12 +1,15 @@
 //! Distance matrices with their readers and writers.
 
 mod cell;
+mod farris;
 mod matrix;
+mod spares;
 mod taxa;
 mod triangle;
 pub mod write;
 
 pub use cell::Cell;
+pub use farris::Farris;
 pub use matrix::Matrix;
 pub use taxa::Taxa;
 pub use triangle::Triangle;

@@ -1,11 +1,16 @@
 //! The storage of a symmetric matrix: its lower triangle, row after row.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use memmap2::MmapMut;
+use rayon::prelude::*;
 use sneath_io::{Error, Result, memory};
 
 use crate::Cell;
+
+/// Below this many items, starting threads takes longer than a pass over the cells.
+const WORTH_THREADS: usize = 1024;
 
 /// One cell for each pair of `size` items. Row `i` holds the pairs `(i, 0..i)`.
 #[derive(Debug)]
@@ -95,6 +100,43 @@ impl<C: Cell> Triangle<C> {
         let size = self.size;
         let mut rest = self.cells_mut();
         (0..size).map(move |i| rest.split_off_mut(..i).expect("the rows tile the cells"))
+    }
+
+    /// Calls `update` with each row and its number, on all threads if there are many.
+    pub fn update_rows(&mut self, update: impl Fn(usize, &mut [C]) + Sync) {
+        let rows = self.rows_mut().enumerate();
+        if rows.len() < WORTH_THREADS {
+            rows.for_each(|(i, row)| update(i, row));
+        } else {
+            let rows = rows.collect::<Vec<_>>().into_par_iter().with_max_len(WORTH_THREADS / 4);
+            rows.for_each(|(i, row)| update(i, row));
+        }
+    }
+
+    /// The rows in blocks that suit one thread and [`copy_rows`](Self::copy_rows).
+    pub fn row_blocks(&self) -> impl Iterator<Item = Range<usize>> + Send + use<C> {
+        const CELLS: usize = 1 << 16;
+        const CACHE_LINE_OF_ROWS: usize = 16;
+        let size = self.size;
+        let height = (CELLS / size.max(1)).max(CACHE_LINE_OF_ROWS);
+        (0..size).step_by(height).map(move |start| start..size.min(start + height))
+    }
+
+    /// Fills `out` with the first `width` columns of `rows` of the square matrix, row after row.
+    pub fn copy_rows(&self, rows: Range<usize>, width: usize, out: &mut Vec<f64>) {
+        out.resize(rows.len() * width, 0.0);
+        for (i, copy) in rows.clone().zip(out.chunks_exact_mut(width.max(1))) {
+            copy.iter_mut().zip(self.row(i)).for_each(|(to, &from)| *to = from.into());
+            if let Some(diagonal) = copy.get_mut(i) {
+                *diagonal = 0.0;
+            }
+        }
+        // What lies right of the diagonal is stored in columns, read here a cache line at a time.
+        for j in rows.start + 1..width {
+            for (place, &cell) in self.row(j)[rows.start..rows.end.min(j)].iter().enumerate() {
+                out[place * width + j] = cell.into();
+            }
+        }
     }
 
     /// The distance between `i` and `j`, in either order; 0 if they are the same.

@@ -1,0 +1,41 @@
+//! Names as each format spells them.
+
+use sneath_io::nexus;
+
+/// The width of a name in strict PHYLIP.
+pub(crate) const PHYLIP_WIDTH: usize = 10;
+
+pub(super) fn write_padded(out: &mut Vec<u8>, name: &str) {
+    out.extend_from_slice(name.as_bytes());
+    out.resize(out.len() + PHYLIP_WIDTH.saturating_sub(name.len()), b' ');
+}
+
+/// Quotes only what would not read back, so that `cut` and `awk` see names as they are.
+#[inline]
+pub(super) fn write_tsv(out: &mut Vec<u8>, name: &str) {
+    write_cell(out, name, name.starts_with('"'));
+}
+
+pub(super) fn write_csv(out: &mut Vec<u8>, name: &str) {
+    let guard = if is_formula(name.as_bytes()) { "'" } else { "" };
+    write_cell(out, &format!("{guard}{name}"), name.contains([',', ';', '"']));
+}
+
+pub(super) fn write_nexus(out: &mut Vec<u8>, name: &str) {
+    // Other programs read an underscore outside quotes as a blank.
+    nexus::write_word(out, name, b"()[]{}/\\,;:=*'\"`+-<>_");
+}
+
+/// Whether a spreadsheet would run this name, but for any apostrophes before it.
+pub(crate) fn is_formula(name: &[u8]) -> bool {
+    name.iter().find(|&&byte| byte != b'\'').is_some_and(|first| b"=+-@".contains(first))
+}
+
+#[inline]
+fn write_cell(out: &mut Vec<u8>, name: &str, quote: bool) {
+    if quote || name.starts_with(' ') || name.ends_with(' ') {
+        out.extend_from_slice(format!("\"{}\"", name.replace('"', "\"\"")).as_bytes());
+    } else {
+        out.extend_from_slice(name.as_bytes());
+    }
+}
