@@ -1,0 +1,129 @@
+//! The best of all the moves that take one inner node elsewhere, in O(n).
+//!
+//! The node joins three subtrees. A move into one of them takes either of the other two along, so
+//! both are priced at once, in two lanes. A subtree X on an edge whose sides are U and F makes a
+//! tree of length ½[Δ(X,U) + Δ(X,F) − Δ(U,F)] plus a constant, where U has lost X: k edges away,
+//! that shifts Δ(U,F) by 2^−k times the difference between the two lanes' averages to F.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x2, f64x4};
+use sneath_matrix::Cell;
+
+use super::averages::Averages;
+use super::topology::{Fork, Layout, without};
+
+/// Takes the inner node at `place`, with the subtree behind its edge `subtree`, to `target`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Move {
+    /// How much shorter the tree gets; negative if it gets longer.
+    pub gain: f64,
+    pub place: usize,
+    pub subtree: usize,
+    pub target: usize,
+}
+
+/// One thread's working space.
+#[derive(Debug, Default)]
+pub(super) struct Scanner {
+    rows: [Vec<f64>; 3],
+    forks: Vec<Fork>,
+    walk: Walk,
+}
+
+/// For each edge, the averages from the two movable subtrees to either side of it.
+#[derive(Debug, Default)]
+struct Walk {
+    ahead: Vec<[f64; 2]>,
+    /// The two averages, then the weight 2^−k of the shift for each.
+    behind: Vec<[f64; 4]>,
+}
+
+impl Scanner {
+    pub fn best_move<C: Cell>(
+        &mut self,
+        level: Level,
+        layout: &Layout,
+        averages: &Averages<C>,
+        place: usize,
+    ) -> Move {
+        let Self { rows: [x, y, z], forks: forks_above, walk } = self;
+        walk.ahead.resize(layout.places.len(), [0.0; 2]);
+        walk.behind.resize(layout.places.len(), [0.0; 4]);
+        let edges = layout.edges_at(place);
+        let row = |side: usize, spare| averages.row(&layout.places[edges[side]], spare);
+        let rows = [row(0, x), row(1, y), row(2, z)];
+        let mut best = Move { gain: f64::NEG_INFINITY, place, ..Move::default() };
+        for (side, edge) in edges.into_iter().enumerate() {
+            let (tips, forks) = if edge == place {
+                layout.forks_above(edge, forks_above);
+                (layout.tips_above(edge), &forks_above[..])
+            } else {
+                ([layout.tips(edge), &[]], layout.forks(edge))
+            };
+            let movable = without([0, 1, 2], side);
+            let [p, q] = movable.map(|side| rows[side]);
+            for tips in tips {
+                for tip in tips {
+                    walk.ahead[tip.place as usize] = [p[tip.taxon as usize], q[tip.taxon as usize]];
+                }
+            }
+            let between = averages.between(layout, place, edge);
+            let (gain, target, lane) =
+                dispatch!(level, simd => walk.best(simd, edge, between, forks, &averages.across));
+            if gain > best.gain {
+                best = Move { gain, place, subtree: edges[movable[lane]], target };
+            }
+        }
+        best
+    }
+}
+
+impl Walk {
+    /// The largest gain among the edges beyond `start`, with its edge and lane. `ahead` must hold
+    /// the tips' values, and `between` is the average between the two movable subtrees.
+    #[inline(always)]
+    fn best<S: Simd>(
+        &mut self,
+        simd: S,
+        start: usize,
+        between: f64,
+        forks: &[Fork],
+        across: &[f64],
+    ) -> (f64, usize, usize) {
+        let (ahead, behind) = (&mut self.ahead[..across.len()], &mut self.behind[..across.len()]);
+        for fork in forks.iter().rev() {
+            let [edge, a, b] = fork.0.map(|edge| edge as usize);
+            let sum = f64x2::load_array(simd, ahead[a]) + f64x2::load_array(simd, ahead[b]);
+            ahead[edge] = (sum * 0.5).to_array();
+        }
+        behind[start] = [between, between, 0.5, 0.5];
+        let lead = ahead[start][0] - ahead[start][1];
+        let staying = f64x2::load_array(simd, [between + lead, between - lead]);
+        let staying = staying.combine(staying);
+        let mut best = (f64::NEG_INFINITY, start, 0);
+        let mut to_beat = f64x4::splat(simd, best.0);
+        for fork in forks {
+            let [edge, a, b] = fork.0.map(|edge| edge as usize);
+            let (before, weight) = (f64x4::load_array(simd, behind[edge]) * 0.5).split();
+            let ahead_a = f64x2::load_array(simd, ahead[a]);
+            let ahead_b = f64x2::load_array(simd, ahead[b]);
+            let (behind_a, behind_b) = (before + ahead_b * 0.5, before + ahead_a * 0.5);
+            behind[a] = behind_a.combine(weight).to_array();
+            behind[b] = behind_b.combine(weight).to_array();
+
+            let ahead = ahead_a.combine(ahead_b);
+            let shift = (ahead - ahead.slide_within_blocks::<1>(ahead)) * weight.combine(weight);
+            let across = f64x2::splat(simd, across[a]).combine(f64x2::splat(simd, across[b]));
+            let gains = staying - (behind_a.combine(behind_b) + ahead - across + shift);
+            if gains.simd_gt(to_beat).any_true() {
+                for (lane, gain) in gains.to_array().into_iter().enumerate() {
+                    if gain > best.0 {
+                        best = (gain, [a, b][lane / 2], lane % 2);
+                    }
+                }
+                to_beat = f64x4::splat(simd, best.0);
+            }
+        }
+        (0.5 * best.0, best.1, best.2)
+    }
+}

@@ -1,0 +1,206 @@
+//! An unrooted binary tree that can be rearranged, and its layout for a sweep.
+
+use std::ops::Range;
+
+use sneath_io::{Error, Result};
+use sneath_matrix::Taxa;
+use sneath_tree::Tree;
+
+/// Each node's neighbours. Nodes keep the numbers that they had in the start tree.
+#[derive(Clone, Debug)]
+pub(super) struct Topology {
+    /// A tip uses only the first.
+    neighbours: Vec<[usize; 3]>,
+    taxon: Vec<Option<usize>>,
+}
+
+/// Takes `node` and the subtree behind its neighbour `subtree` to the middle of the edge `target`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Regraft {
+    pub node: usize,
+    pub subtree: usize,
+    pub target: [usize; 2],
+}
+
+impl Topology {
+    /// Refuses a tree that is not binary with a three-way root, or not on exactly these taxa.
+    pub fn new(tree: &Tree, taxa: &Taxa) -> Result<Self> {
+        let mut placed = vec![false; taxa.len()];
+        let mut topology = Self { neighbours: Vec::new(), taxon: Vec::new() };
+        for node in tree.nodes() {
+            let around: Vec<_> = tree.parent(node).into_iter().chain(tree.children(node)).collect();
+            let (neighbours, taxon) = match around[..] {
+                [a, b, c] => ([a, b, c], None),
+                [a] if tree.is_tip(node) => {
+                    let name = tree.label(node);
+                    let taxon = taxa.index_of(name).filter(|&taxon| !placed[taxon]);
+                    let taxon = taxon.ok_or_else(|| {
+                        Error::new(format!("the tip '{name}' is repeated or not in the matrix"))
+                    })?;
+                    placed[taxon] = true;
+                    ([a; 3], Some(taxon))
+                }
+                _ => return Err(Error::new("the start tree is not binary with a three-way root")),
+            };
+            topology.neighbours.push(neighbours);
+            topology.taxon.push(taxon);
+        }
+        match placed.iter().position(|&placed| !placed) {
+            Some(taxon) => Err(Error::new(format!("the start tree lacks '{}'", &taxa[taxon]))),
+            None => Ok(topology),
+        }
+    }
+
+    pub fn neighbours(&self, node: usize) -> [usize; 3] {
+        self.neighbours[node]
+    }
+
+    pub fn apply(&mut self, Regraft { node, subtree, target: [near, far] }: Regraft) {
+        let [a, b] = without(self.neighbours[node], subtree);
+        for (at, old, new) in [(a, node, b), (b, node, a), (near, far, node), (far, near, node)] {
+            self.neighbours[at]
+                .iter_mut()
+                .filter(|link| **link == old)
+                .for_each(|link| *link = new);
+        }
+        self.neighbours[node] = [subtree, near, far];
+    }
+}
+
+/// A topology in preorder from its node 0. A place names both a node and the edge above it.
+#[derive(Debug, Default)]
+pub(super) struct Layout {
+    pub places: Vec<Place>,
+    tips: Vec<Tip>,
+    forks: Vec<Fork>,
+}
+
+#[derive(Debug)]
+pub(super) struct Place {
+    pub node: usize,
+    pub taxon: Option<usize>,
+    pub parent: usize,
+    pub depth: usize,
+    /// One past the last place of the subtree.
+    end: usize,
+    tips_before: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tip {
+    pub place: u32,
+    pub taxon: u32,
+    pub depth: u32,
+}
+
+/// An edge, and the two that a walk along it meets next.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fork(pub [u32; 3]);
+
+impl Layout {
+    pub const ROOT: usize = 0;
+
+    pub fn new(topology: &Topology) -> Self {
+        let mut layout = Self::default();
+        let mut pending = vec![(0, Self::ROOT, 0)];
+        while let Some((node, parent, depth)) = pending.pop() {
+            let (place, taxon) = (layout.places.len(), topology.taxon[node]);
+            let tips_before = layout.tips.len();
+            layout.places.push(Place { node, taxon, parent, depth, end: place + 1, tips_before });
+            if let Some(taxon) = taxon {
+                let [place, taxon, depth] = [place, taxon, depth].map(|number| number as u32);
+                layout.tips.push(Tip { place, taxon, depth });
+            } else {
+                let above = layout.places[parent].node;
+                let below = topology.neighbours[node].into_iter().filter(|&next| next != above);
+                pending.extend(below.rev().map(|child| (child, place, depth + 1)));
+            }
+        }
+        for place in layout.edges().rev() {
+            let Place { parent, end, .. } = layout.places[place];
+            layout.places[parent].end = layout.places[parent].end.max(end);
+        }
+        let inner = layout.edges().filter(|&edge| layout.is_inner(edge));
+        layout.forks = inner.map(|edge| Fork(layout.edges_at(edge).map(|e| e as u32))).collect();
+        layout
+    }
+
+    pub fn edges(&self) -> Range<usize> {
+        1..self.places.len()
+    }
+
+    pub fn is_inner(&self, place: usize) -> bool {
+        self.places[place].taxon.is_none()
+    }
+
+    /// The edges that meet at an inner node; the one above it, if any, comes first.
+    pub fn edges_at(&self, place: usize) -> [usize; 3] {
+        let (first, second) = (place + 1, self.places[place + 1].end);
+        match place {
+            Self::ROOT => [first, second, self.places[second].end],
+            _ => [place, first, second],
+        }
+    }
+
+    /// The two edges that `edge` meets at its upper end.
+    pub fn edges_beside(&self, edge: usize) -> [usize; 2] {
+        without(self.edges_at(self.places[edge].parent), edge)
+    }
+
+    /// The end of `edge` that is not `place`.
+    pub fn other_end(&self, edge: usize, place: usize) -> usize {
+        if edge == place { self.places[edge].parent } else { edge }
+    }
+
+    /// The tips below an edge.
+    pub fn tips(&self, edge: usize) -> &[Tip] {
+        let Place { tips_before, end, .. } = self.places[edge];
+        &self.tips[tips_before..][..(end - edge).div_ceil(2)]
+    }
+
+    /// The tips that are not below an edge.
+    pub fn tips_above(&self, edge: usize) -> [&[Tip]; 2] {
+        let (before, rest) = self.tips.split_at(self.places[edge].tips_before);
+        [before, &rest[self.tips(edge).len()..]]
+    }
+
+    /// The forks that a walk down from `edge` meets, each before those that it leads to.
+    pub fn forks(&self, edge: usize) -> &[Fork] {
+        let Place { tips_before, end, .. } = self.places[edge];
+        &self.forks[edge - 1 - tips_before..][..(end - edge) / 2]
+    }
+
+    /// As [`forks`](Self::forks), for a walk that starts up `edge`.
+    pub fn forks_above(&self, mut edge: usize, forks: &mut Vec<Fork>) {
+        forks.clear();
+        while edge != Self::ROOT {
+            let (parent, [a, b]) = (self.places[edge].parent, self.edges_beside(edge));
+            forks.push(Fork([edge, a, b].map(|edge| edge as u32)));
+            for down in [a, b].into_iter().filter(|&next| next != parent) {
+                forks.extend_from_slice(self.forks(down));
+            }
+            edge = parent;
+        }
+    }
+
+    /// The places on the path between two, both included, in no particular order.
+    pub fn path(&self, mut a: usize, mut b: usize) -> Vec<usize> {
+        let mut path = Vec::new();
+        while a != b {
+            let later = if a > b { &mut a } else { &mut b };
+            path.push(*later);
+            *later = self.places[*later].parent;
+        }
+        path.push(a);
+        path
+    }
+}
+
+/// The other two of three.
+pub(super) fn without([a, b, c]: [usize; 3], one: usize) -> [usize; 2] {
+    match one {
+        _ if one == a => [b, c],
+        _ if one == b => [a, c],
+        _ => [a, b],
+    }
+}
