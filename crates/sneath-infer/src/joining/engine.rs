@@ -1,0 +1,270 @@
+//! The loop of neighbour joining: choose a pair, join it, repeat.
+
+use fearless_simd::dispatch;
+use itertools::{Itertools, izip};
+use sneath_io::{Progress, simd};
+use sneath_matrix::{Cell, Triangle};
+use sneath_tree::Tree;
+
+use super::bounds::{Bounds, Criterion};
+use super::reduction::{Method, Reduction, Side};
+use super::search::Search;
+use super::sums::{Quantum, row_sums};
+use super::update::{Fresh, Row, Update, VACANT};
+use crate::Step;
+use crate::forest::Forest;
+use crate::slots::{BLOCK, Lane, Slots, in_blocks, lead, share};
+
+/// The subtree in a slot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    /// Its number in the forest.
+    pub id: usize,
+    /// BIONJ's `v(i, j)` is `d(i, j)` plus this for each of the two; 0 for a taxon.
+    pub variance: f64,
+}
+
+/// The node that the last join made.
+#[derive(Clone, Copy)]
+struct Newest {
+    slot: usize,
+    /// The least `q` among its pairs.
+    best: f64,
+    /// No pair of older nodes has a lower `q`.
+    floor: f64,
+}
+
+pub(crate) struct Engine<C> {
+    method: Method,
+    forest: Forest,
+    slots: Slots<C>,
+    quantum: Quantum,
+    nodes: Vec<Node>,
+    sums: Vec<Lane<i64>>,
+    means: Vec<Lane<f64>>,
+    fresh: Vec<Fresh>,
+    bounds: Vec<Bounds>,
+    drift: f64,
+    newest: Option<Newest>,
+}
+
+impl<C: Cell> Engine<C> {
+    /// Starts from `nodes` of `forest`, which lie `distances` apart, none more than `largest`.
+    pub fn new(
+        distances: Triangle<C>,
+        nodes: Vec<Node>,
+        forest: Forest,
+        largest: f64,
+        method: Method,
+    ) -> Self {
+        let quantum = Quantum::new(largest, nodes.len());
+        let sums = row_sums(&distances, quantum);
+        let mut engine = Self {
+            method,
+            forest,
+            slots: Slots::new(distances),
+            quantum,
+            nodes,
+            sums: Vec::new(),
+            means: Vec::new(),
+            fresh: Vec::new(),
+            bounds: Vec::new(),
+            drift: 0.0,
+            newest: None,
+        };
+        engine.lay_out(sums);
+        engine
+    }
+
+    /// Joins until one tree is left.
+    pub fn run(
+        mut self,
+        progress: &Progress,
+        mut watch: Option<&mut (dyn FnMut(Step) + Send)>,
+    ) -> Tree {
+        let work = |nodes: usize| (nodes * nodes) as u64;
+        progress.start("joining", work(self.slots.clusters()).saturating_sub(work(3)));
+        lead(self.slots.blocks(), || {
+            while let nodes @ 4.. = self.slots.clusters() {
+                let pair = self.choose();
+                let reduction = self.reduction(pair);
+                if let Some(watch) = &mut watch {
+                    watch(self.step(&pair.into_iter().zip(reduction.lengths).collect_vec()));
+                }
+                self.join(pair, reduction);
+                progress.advance(work(nodes) - work(nodes - 1));
+            }
+        });
+        let last = self.last_branches();
+        if let Some(watch) = watch {
+            watch(self.step(&last));
+        }
+        match last.iter().map(|&(slot, length)| (self.nodes[slot].id, length)).collect_vec()[..] {
+            [a, b, c] => drop(self.forest.join([a, b, c])),
+            [a, b] => drop(self.forest.join([a, b])),
+            _ => {}
+        }
+        self.forest.into_tree()
+    }
+
+    /// Sets up the blocks for slots that are all occupied.
+    fn lay_out(&mut self, sums: Vec<i64>) {
+        let factor = self.quantum.mean_factor(sums.len());
+        self.means = in_blocks(sums.iter().map(|&sum| sum as f64 * factor), VACANT);
+        self.sums = in_blocks(sums, 0);
+        self.fresh = vec![Fresh::NONE; self.slots.blocks()];
+        self.bounds = (0..self.slots.blocks()).map(Bounds::new).collect();
+        (self.drift, self.newest) = (0.0, None);
+        let criterion =
+            Criterion { distances: self.slots.distances(), means: &self.means, drift: 0.0 };
+        share(self.bounds.iter_mut(), |blocks| {
+            for block in blocks {
+                dispatch!(simd::level(), simd => block.fill(simd, &criterion, self.slots.size()));
+            }
+        });
+    }
+
+    fn criterion(&self) -> Criterion<'_, C> {
+        Criterion { distances: self.slots.distances(), means: &self.means, drift: self.drift }
+    }
+
+    fn rank(&self, slot: usize) -> u32 {
+        self.forest.rank(self.nodes[slot].id)
+    }
+
+    /// The slots of the pair to join, the first by name first.
+    ///
+    /// When the newest node has a pair at the floor, nothing can beat it and no search is
+    /// needed. That is how identical samples and stars are joined in O(n) each, although
+    /// nearly every pair ties.
+    fn choose(&mut self) -> [usize; 2] {
+        let slack = self.quantum.slack();
+        let settled = self.newest.filter(|newest| newest.best <= newest.floor + slack);
+        let searches = self.search(settled.is_none());
+        let mut pair = match settled {
+            Some(newest) => [newest.slot, self.first_partner(newest)],
+            None => self.first_of_least(&searches),
+        };
+        pair.sort_unstable_by_key(|&slot| self.rank(slot));
+        pair
+    }
+
+    /// Brings the newest node into the bounds, and then searches if that is `needed`.
+    fn search(&mut self, needed: bool) -> Vec<Search> {
+        let Self { slots, means, fresh, bounds, .. } = self;
+        let (drift, newest, margin) = (self.drift, self.newest, 3.0 * self.quantum.slack());
+        let criterion = Criterion { distances: slots.distances(), means, drift };
+        share(bounds.iter_mut(), |blocks| {
+            let mut search =
+                Search::new(newest.map_or(f64::INFINITY, |newest| newest.best), margin);
+            dispatch!(simd::level(), simd => {
+                if let Some(Newest { slot, .. }) = newest {
+                    for block in blocks.iter_mut() {
+                        let shift = drift - criterion.mean(slot);
+                        block.cover_column(simd, slot / BLOCK, &fresh[block.block].distances, shift);
+                        if block.block == slot / BLOCK {
+                            block.cover_row(slot % BLOCK, fresh.iter().map(|fresh| fresh.nearest + drift));
+                        }
+                    }
+                }
+                if needed {
+                    search.run(simd, &criterion, blocks);
+                }
+            });
+            search
+        })
+    }
+
+    /// The first by name of the newest node's best partners.
+    fn first_partner(&self, newest: Newest) -> usize {
+        let limit = newest.best + self.quantum.slack() + self.criterion().mean(newest.slot);
+        let mut first = (u32::MAX, 0);
+        for (block, (fresh, means)) in self.fresh.iter().zip(&self.means).enumerate() {
+            if fresh.nearest <= limit {
+                for (slot, distance, mean) in izip!(block * BLOCK.., fresh.distances, means) {
+                    if distance - mean <= limit && slot != newest.slot {
+                        first = first.min((self.rank(slot), slot));
+                    }
+                }
+            }
+        }
+        first.1
+    }
+
+    /// The first by name of the pairs tied for the least `q`.
+    fn first_of_least(&self, searches: &[Search]) -> [usize; 2] {
+        let (criterion, slack) = (self.criterion(), self.quantum.slack());
+        let limit =
+            searches.iter().map(|search| search.best).fold(f64::INFINITY, f64::min) + 2.0 * slack;
+        let hits = searches.iter().flat_map(|search| &search.hits).filter(|hit| hit.q <= limit);
+        let pairs = hits
+            .flat_map(|hit| Criterion::<C>::columns(hit.row, hit.segment).map(|j| [hit.row, j]));
+        let least = pairs.clone().map(|[i, j]| criterion.q(i, j)).fold(f64::INFINITY, f64::min);
+        let names = |&[i, j]: &[usize; 2]| {
+            let (one, other) = (self.rank(i), self.rank(j));
+            (one.min(other), one.max(other))
+        };
+        let tied = pairs.filter(|&[i, j]| criterion.q(i, j) <= least + slack);
+        tied.min_by_key(names).expect("a search finds the least pair")
+    }
+
+    fn reduction(&self, pair: [usize; 2]) -> Reduction {
+        let side =
+            |slot| Side { mean: self.criterion().mean(slot), variance: self.nodes[slot].variance };
+        let distance = self.slots.distances().get(pair[0], pair[1]);
+        self.method.reduce(pair.map(side), distance, self.quantum.slack())
+    }
+
+    fn join(&mut self, joined @ [a, b]: [usize; 2], reduction: Reduction) {
+        let q = self.criterion().q(a, b);
+        // The higher slot has the shorter column to write.
+        let new = a.max(b);
+        let [to_a, to_b] = reduction.lengths;
+        let id = self.forest.join([(self.nodes[a].id, to_a), (self.nodes[b].id, to_b)]);
+        self.nodes[new] = Node { id, variance: reduction.variance };
+        for slot in joined {
+            self.slots.vacate(slot);
+            self.means.as_flattened_mut()[slot] = VACANT;
+        }
+
+        let mean_factor = self.quantum.mean_factor(self.slots.clusters() + 1);
+        let update = Update { joined, new, reduction, quantum: self.quantum, mean_factor };
+        let blocks = izip!(self.slots.strips(), &mut self.sums, &mut self.means, &mut self.fresh);
+        let blocks = blocks.map(|(strip, sums, means, fresh)| Row { strip, sums, means, fresh });
+        share(blocks, |blocks| dispatch!(simd::level(), simd => update.apply(simd, blocks)));
+
+        let sum: i64 = self.fresh.iter().map(|fresh| fresh.sum).sum();
+        let rise = self.fresh.iter().map(|fresh| fresh.rise).fold(f64::NEG_INFINITY, f64::max);
+        let nearest = self.fresh.iter().map(|fresh| fresh.nearest).fold(f64::INFINITY, f64::min);
+        let mean = sum as f64 * mean_factor;
+        self.slots.occupy(new);
+        self.sums.as_flattened_mut()[new] = sum;
+        self.means.as_flattened_mut()[new] = mean;
+        // Rounded up, so that the bounds stay bounds.
+        self.drift = (self.drift + rise + self.quantum.size).next_up();
+        self.newest = Some(Newest { slot: new, best: nearest - mean, floor: q - 2.0 * rise });
+
+        if let Some(kept) = self.slots.compact() {
+            self.nodes = kept.iter().map(|&slot| self.nodes[slot]).collect();
+            self.lay_out(kept.iter().map(|&slot| self.sums.as_flattened()[slot]).collect());
+        }
+    }
+
+    /// The branches from the last one, two or three nodes to their centre.
+    fn last_branches(&self) -> Vec<(usize, f64)> {
+        let d = |i, j| self.slots.distances().get(i, j);
+        match self.slots.occupied().collect_vec()[..] {
+            [a, b, c] => [(a, b, c), (b, a, c), (c, a, b)]
+                .map(|(own, one, other)| (own, (d(own, one) + d(own, other) - d(one, other)) / 2.0))
+                .to_vec(),
+            [a, b] => vec![(a, d(a, b) / 2.0), (b, d(a, b) / 2.0)],
+            _ => Vec::new(),
+        }
+    }
+
+    fn step(&self, joined: &[(usize, f64)]) -> Step {
+        let slots = self.slots.occupied().sorted_by_key(|&slot| self.rank(slot));
+        let members = slots.map(|slot| (self.nodes[slot].id, slot)).collect_vec();
+        Step::new(&members, |i, j| self.slots.distances().get(i, j), joined)
+    }
+}

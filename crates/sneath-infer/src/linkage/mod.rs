@@ -1,0 +1,75 @@
+//! Agglomerative clustering: UPGMA and WPGMA (Sokal and Michener 1958), single and complete
+//! linkage. Time is O(n²) for any matrix, which is the only large thing in memory.
+//!
+//! ```
+//! use sneath_infer::linkage::{Linkage, cluster};
+//! use sneath_matrix::{Matrix, Taxa};
+//!
+//! let taxa = Taxa::from_names(["A", "B", "C"])?;
+//! let matrix = Matrix::<f64>::from_fn(taxa, |i, j| (2 + i + j) as f64)?;
+//! let dendrogram = cluster(matrix, Linkage::Upgma, &Default::default())?;
+//! assert_eq!(dendrogram.tree().to_string(), "((A:1.5,B:1.5):0.75,C:2.25);");
+//! # Ok::<(), sneath_io::Error>(())
+//! ```
+
+mod chain;
+mod dendrogram;
+mod neighbours;
+mod rule;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+use sneath_io::{Progress, Result};
+use sneath_matrix::{Cell, Matrix};
+
+use self::chain::Chain;
+pub use self::dendrogram::{Dendrogram, Merge};
+pub use self::rule::Linkage;
+use crate::Step;
+use crate::slots::largest_distance;
+
+/// Merges the closest two clusters of a complete matrix until one is left.
+pub fn cluster<C: Cell>(
+    matrix: Matrix<C>,
+    linkage: Linkage,
+    progress: &Progress,
+) -> Result<Dendrogram> {
+    largest_distance(&matrix)?;
+    let merges = Chain::new(matrix.distances, &matrix.taxa, linkage).run(progress);
+    Ok(Dendrogram::new(matrix.taxa, merges))
+}
+
+/// As [`cluster`], showing each merge to `watch`, the closest first.
+pub fn cluster_stepwise<C: Cell>(
+    matrix: Matrix<C>,
+    linkage: Linkage,
+    mut watch: impl FnMut(Step),
+) -> Result<Dendrogram> {
+    // The chain finds merges out of order, so they are replayed on a copy.
+    let mut distances = matrix.distances.try_clone()?;
+    let dendrogram = cluster(matrix, linkage, &Progress::default())?;
+    let taxa = dendrogram.taxa().len();
+    let mut members =
+        dendrogram.taxa().by_name().into_iter().map(|taxon| (taxon, taxon)).collect_vec();
+    let (mut sizes, mut heights) = (vec![1; taxa], vec![0.0; taxa]);
+    for (node, &Merge { a, b, distance }) in (taxa..).zip(dendrogram.merges()) {
+        let branches = [a, b].map(|slot| (slot, distance / 2.0 - heights[slot]));
+        watch(Step::new(&members, |i, j| distances.get(i, j), &branches));
+        let rule = linkage.rule(sizes[a], sizes[b]);
+        members.retain(|&(_, slot)| slot != b);
+        for (member, slot) in &mut members {
+            if *slot == a {
+                *member = node;
+            } else {
+                distances.set(
+                    a,
+                    *slot,
+                    rule.apply(distances.get(a, *slot), distances.get(b, *slot)),
+                );
+            }
+        }
+        (sizes[a], heights[a]) = (sizes[a] + sizes[b], distance / 2.0);
+    }
+    Ok(dendrogram)
+}
