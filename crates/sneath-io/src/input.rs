@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, Cursor, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::decompress::{Bytes, decompress};
+use crate::limits::{self, MAX_MATRIX_LINE_BYTES};
 use crate::{Error, Result};
 
 /// Small inputs start with a small buffer, because touching a large one takes longer than
@@ -112,10 +114,7 @@ impl Input {
     #[inline]
     pub fn advance(&mut self, count: usize) -> &[u8] {
         let taken = &self.buffer[self.start..self.end][..count];
-        for at in memchr::memchr2_iter(b'\n', b'\r', taken) {
-            let after_cr = if at == 0 { self.after_cr } else { taken[at - 1] == b'\r' };
-            self.line += u64::from(!(after_cr && taken[at] == b'\n'));
-        }
+        self.line += count_line_ends(taken, self.after_cr);
         self.after_cr = taken.last().map_or(self.after_cr, |&last| last == b'\r');
         self.start += count;
         taken
@@ -138,6 +137,40 @@ impl Input {
             _ => 1,
         };
         Ok(Some(&self.advance(length + ending)[..length]))
+    }
+
+    /// Consumes whole lines, about `wanted` bytes of them, without copying: the buffer that holds
+    /// them is exchanged for `buffer`. Returns where they lie in it, which is nowhere at the end.
+    pub fn take_lines(&mut self, wanted: usize, buffer: &mut Vec<u8>) -> Result<Range<usize>> {
+        let length = self.whole_lines(wanted)?;
+        let lines = self.start..self.start + length;
+        self.advance(length);
+        let rest = &self.buffer[self.start..self.end];
+        buffer.resize(rest.len() + if self.exhausted { 0 } else { wanted }, 0);
+        buffer[..rest.len()].copy_from_slice(rest);
+        (self.start, self.end) = (0, rest.len());
+        std::mem::swap(&mut self.buffer, buffer);
+        Ok(lines)
+    }
+
+    /// The length of the whole lines among at least `wanted` unread bytes.
+    fn whole_lines(&mut self, mut wanted: usize) -> Result<usize> {
+        loop {
+            let length = self.peek(wanted)?.len();
+            if self.exhausted {
+                return Ok(length);
+            }
+            let unread = &self.buffer[self.start..self.end];
+            // A last CR may be half of a CRLF.
+            let unread = unread.strip_suffix(b"\r").unwrap_or(unread);
+            if let Some(last) = memchr::memrchr2(b'\n', b'\r', unread) {
+                return Ok(last + 1);
+            }
+            if length > MAX_MATRIX_LINE_BYTES {
+                return Err(limits::line_too_long().in_file(&self.name).at_line(self.line));
+            }
+            wanted = (2 * length).min(MAX_MATRIX_LINE_BYTES + 1);
+        }
     }
 
     /// Consumes white space, line ends included, and shows the byte after it.
@@ -190,6 +223,24 @@ impl Input {
         }
         Ok(())
     }
+}
+
+#[inline]
+fn count_line_ends(text: &[u8], after_cr: bool) -> u64 {
+    const WORTH_VECTORS: usize = 32;
+    let Some(&first) = text.first() else { return 0 };
+    if text.len() > WORTH_VECTORS && !after_cr && memchr::memchr(b'\r', text).is_none() {
+        return memchr::memchr_iter(b'\n', text).count() as u64;
+    }
+    let ends_line =
+        |after_cr: bool, byte: u8| u8::from(byte == b'\r' || (byte == b'\n' && !after_cr));
+    // Sums that fit a byte let the compiler use the narrowest lanes.
+    let pieces = text.chunks(128).zip(text[1..].chunks(128)).map(|(before, bytes)| {
+        let ends =
+            before.iter().zip(bytes).map(|(&before, &byte)| ends_line(before == b'\r', byte));
+        u64::from(ends.fold(0, u8::wrapping_add))
+    });
+    u64::from(ends_line(after_cr, first)) + pieces.sum::<u64>()
 }
 
 impl Read for Input {

@@ -8,6 +8,17 @@ pub const MAX_NAME_BYTES: usize = 10_000;
 /// The most taxa in a matrix or an alignment.
 pub const MAX_TAXA: usize = 10_000_000;
 
+/// The longest line of a matrix, in bytes.
+pub const MAX_MATRIX_LINE_BYTES: usize = 64_000_000;
+
+/// The largest distance. Sums of such distances cannot overflow, even in 4-byte cells.
+pub const MAX_DISTANCE: f64 = 1e30;
+
+/// The error for a line past [`MAX_MATRIX_LINE_BYTES`].
+pub fn line_too_long() -> Error {
+    Error::new(format!("the line is over {} MB long, the limit", MAX_MATRIX_LINE_BYTES / 1_000_000))
+}
+
 /// Checks that a name is text that every output format can carry.
 pub fn checked_name(name: &[u8]) -> Result<&str> {
     if name.is_empty() {

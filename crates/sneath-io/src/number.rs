@@ -26,6 +26,13 @@ pub fn write_shortest(out: &mut Vec<u8>, value: f64) {
     out.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
 }
 
+/// The shortest text that reads back as `value`, for messages and tables.
+pub fn shortest(value: f64) -> String {
+    let mut text = Vec::new();
+    write_shortest(&mut text, value);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
 /// Appends `value` with a fixed number of decimals, correctly rounded.
 #[inline]
 pub fn write_fixed(out: &mut Vec<u8>, value: f64, decimals: usize) {
@@ -59,9 +66,7 @@ pub fn write_significant(out: &mut Vec<u8>, value: f64) {
 
 /// `value` to 12 significant digits, for messages and tables.
 pub fn significant(value: f64) -> String {
-    let mut text = Vec::new();
-    write_significant(&mut text, value);
-    String::from_utf8_lossy(&text).into_owned()
+    shortest(round_significant(value))
 }
 
 /// Rounds a computed `value` to the digits that survive arithmetic on numbers as large as

@@ -3,6 +3,7 @@
 mod cell;
 mod farris;
 mod matrix;
+mod read;
 mod spares;
 mod taxa;
 mod triangle;
@@ -11,5 +12,6 @@ pub mod write;
 pub use cell::Cell;
 pub use farris::Farris;
 pub use matrix::Matrix;
+pub use read::{ClosePairs, Reader, Symmetrize};
 pub use taxa::Taxa;
 pub use triangle::Triangle;

@@ -24,4 +24,12 @@ impl<C: Cell> Matrix<C> {
     pub fn from_fn(taxa: Taxa, distance: impl FnMut(usize, usize) -> f64) -> Result<Self> {
         Ok(Self { distances: Triangle::from_fn(taxa.len(), distance)?, taxa, decimals: None })
     }
+
+    /// Keeps the distinct taxa of `order`, in that order, without a second copy of the distances.
+    pub fn select(&mut self, order: &[usize]) -> Result<()> {
+        let taxa = Taxa::from_names(order.iter().map(|&taxon| &self.taxa[taxon]))?;
+        self.distances.select(order)?;
+        self.taxa = taxa;
+        Ok(())
+    }
 }

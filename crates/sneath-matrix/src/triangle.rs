@@ -12,6 +12,9 @@ use crate::Cell;
 /// Below this many items, starting threads takes longer than a pass over the cells.
 const WORTH_THREADS: usize = 1024;
 
+#[cfg(target_os = "linux")]
+const LARGEST_PAGE: usize = 1 << 16;
+
 /// One cell for each pair of `size` items. Row `i` holds the pairs `(i, 0..i)`.
 #[derive(Debug)]
 pub struct Triangle<C = f64> {
@@ -24,15 +27,49 @@ pub struct Triangle<C = f64> {
 impl<C: Cell> Triangle<C> {
     /// All zeros, or a refusal that says what would fit in memory.
     pub fn zeros(size: usize) -> Result<Self> {
-        let bytes = Self::bytes_needed(size);
-        if let Some(available) = memory::shortfall(bytes) {
-            return Err(too_big::<C>(size, bytes, available));
-        }
+        let bytes = Self::room_for(size, 0)?;
         let pages = MmapMut::map_anon(bytes as usize).map_err(|_| too_big::<C>(size, bytes, 0))?;
         // Reading a column touches one page a row, so small pages would thrash the TLB.
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);
         Ok(Self { size, pages, cell: PhantomData })
+    }
+
+    /// The bytes for `size` items, if they are available when `held` of them are taken already.
+    pub(crate) fn room_for(size: usize, held: u64) -> Result<u64> {
+        let bytes = Self::bytes_needed(size);
+        match memory::shortfall(bytes.saturating_sub(held)) {
+            Some(available) => Err(too_big::<C>(size, bytes, available + held)),
+            None => Ok(bytes),
+        }
+    }
+
+    /// Drops the last items, or adds items with all distances zero.
+    pub fn resize(&mut self, size: usize) -> Result<()> {
+        if size == self.size {
+            return Ok(());
+        }
+        // A large matrix is moved by its page tables, so that it never exists twice.
+        #[cfg(target_os = "linux")]
+        if size.min(self.size) >= WORTH_THREADS {
+            let (held, kept) = (self.pages.len(), self.cells().len());
+            let bytes = Self::room_for(size, held as u64)?;
+            let anywhere = memmap2::RemapOptions::new().may_move(true);
+            // SAFETY: the map is anonymous, so there is no file for it to outgrow.
+            #[expect(unsafe_code)]
+            let moved = unsafe { self.pages.remap(bytes as usize, anywhere) };
+            moved.map_err(|_| too_big::<C>(size, bytes, held as u64))?;
+            self.size = size;
+            // An earlier shrinking leaves old cells in the rest of the last page.
+            let stale = self.cells_mut().iter_mut().skip(kept).take(LARGEST_PAGE / size_of::<C>());
+            stale.for_each(|cell| *cell = C::zeroed());
+            return Ok(());
+        }
+        let mut resized = Self::zeros(size)?;
+        let shared = Self::row_start(size.min(self.size));
+        resized.cells_mut()[..shared].copy_from_slice(&self.cells()[..shared]);
+        *self = resized;
+        Ok(())
     }
 
     /// Fills each pair `(i, j)`, `j < i`, with `distance(i, j)`.
@@ -149,6 +186,29 @@ impl<C: Cell> Triangle<C> {
     #[inline]
     pub fn set(&mut self, i: usize, j: usize, distance: f64) {
         self.row_mut(i.max(j))[i.min(j)] = C::nearest(distance);
+    }
+
+    /// Keeps the distinct items of `order`, in that order.
+    pub(crate) fn select(&mut self, order: &[usize]) -> Result<()> {
+        let mut item_at: Vec<usize> = (0..self.size).collect();
+        let mut place_of = item_at.clone();
+        for (place, &item) in order.iter().enumerate() {
+            let from = place_of[item];
+            if from != place {
+                self.swap(place, from);
+                place_of.swap(item, item_at[place]);
+                item_at.swap(place, from);
+            }
+        }
+        self.resize(order.len())
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        let (size, cells) = (self.size, self.cells_mut());
+        let place = |i: usize, j: usize| Self::row_start(i.max(j)) + i.min(j);
+        for other in (0..size).filter(|&other| other != a && other != b) {
+            cells.swap(place(a, other), place(b, other));
+        }
     }
 }
 

@@ -24,6 +24,7 @@ use sneath_io::{Result, parallel};
 
 pub use digits::Digits;
 pub use layout::{Format, Layout};
+pub(crate) use names::{PHYLIP_WIDTH, is_formula};
 pub use pairs::Pairs;
 
 use crate::spares::Spares;

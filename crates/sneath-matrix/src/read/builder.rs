@@ -1,0 +1,153 @@
+//! The checks that every form's names and cells pass on their way to a [`Sink`].
+
+use sneath_io::limits::{MAX_DISTANCE, MAX_TAXA};
+use sneath_io::{Error, Result};
+
+use super::Options;
+use super::fault::{Fault, Problem};
+use super::shape::Shape;
+use super::sinks::{ABSOLUTE_NOISE, Sink};
+use super::text::{Decimals, Line};
+use crate::Taxa;
+
+/// ANI programs score a genome a little under 100 against itself.
+const SELF_SIMILARITY_SLACK: f64 = 0.01;
+
+/// The cells of one row, none of them text.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub values: &'a [f64],
+    /// Whether each is known to be missing or an ordinary distance.
+    pub is_plain: bool,
+}
+
+/// One data set as it is being read.
+pub(super) struct Builder<'a> {
+    pub taxa: Taxa,
+    pub options: Options,
+    /// The taxa in the order of their rows, where that is not the order of `taxa`.
+    pub row_order: Option<Vec<usize>>,
+    decimals: Decimals,
+    sink: &'a mut dyn Sink,
+    shape: Shape,
+    size: usize,
+    converted: Vec<f64>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(sink: &'a mut dyn Sink, options: Options) -> Self {
+        Self {
+            taxa: Taxa::default(),
+            options,
+            row_order: None,
+            decimals: Decimals::default(),
+            sink,
+            shape: Shape::Square,
+            size: 0,
+            converted: Vec::new(),
+        }
+    }
+
+    /// Refuses a count that is past the limit or too big for the sink.
+    pub fn check_size(&self, size: usize) -> Result<()> {
+        match size {
+            0 => Err(Error::new("the matrix has no taxa")),
+            1..=MAX_TAXA => self.sink.check_size(size),
+            _ => Err(Error::new(format!("the count of {size} taxa is over {MAX_TAXA}, the limit"))),
+        }
+    }
+
+    /// Announces `size` rows, each of which is then given once.
+    pub fn expect_rows(&mut self, shape: Shape, size: usize) {
+        (self.shape, self.size) = (shape, size);
+        self.sink.expect_rows(shape, size);
+    }
+
+    pub fn row(&mut self, taxon: usize, row: Row) -> Result<(), Fault> {
+        let columns = self.shape.columns(taxon, self.size);
+        let diagonal = self.shape.diagonal(taxon, self.size);
+        if let Some(place) = diagonal {
+            self.options.check_diagonal(taxon, row.values[place])?;
+        }
+        let mut values = row.values;
+        if !row.is_plain || self.options.similarity.is_some() {
+            self.converted.clear();
+            for (column, &value) in columns.clone().zip(values) {
+                let distance = if column == taxon { Ok(0.0) } else { self.options.distance(value) };
+                self.converted.push(distance.map_err(|problem| problem.at(taxon, column))?);
+            }
+            values = &self.converted;
+        }
+        let (before, rest) = values.split_at(taxon.saturating_sub(columns.start));
+        self.sink.row(taxon, before, &rest[usize::from(diagonal.is_some())..])
+    }
+
+    #[inline]
+    pub fn pair(&mut self, a: usize, b: usize, value: f64) -> Result<(), Fault> {
+        if a == b {
+            return self.options.check_diagonal(a, value);
+        }
+        let distance = self.options.distance(value).map_err(|problem| problem.at(a, b))?;
+        self.sink.pair(a, b, distance)
+    }
+
+    /// Notes the decimals of a line, and refuses a last one that stops in the middle of a number.
+    #[inline]
+    pub fn note_decimals(&mut self, line: Line, decimals: Decimals) -> Result<()> {
+        // Fewer taxa or decimals than this may have been typed, and agree by chance.
+        const PRINTED: usize = 4;
+        if line.is_unfinished()
+            && self.taxa.len() > PRINTED
+            && let Some(count) =
+                self.decimals.fixed().filter(|&count| usize::from(count) >= PRINTED)
+            && decimals.has_fewer_than(count)
+        {
+            let message =
+                format!("the input ends in a number with under the usual {count} decimals");
+            return Err(line.error(message).help("if it is not cut short, end the last line"));
+        }
+        self.decimals |= decimals;
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Labels> {
+        self.sink.finish(self.taxa.len()).map_err(|fault| fault.explain(&self.taxa))?;
+        Ok(Labels { taxa: self.taxa, decimals: self.decimals.fixed(), row_order: self.row_order })
+    }
+}
+
+/// All that is known of a data set besides its distances.
+pub(super) struct Labels {
+    pub taxa: Taxa,
+    pub decimals: Option<u8>,
+    pub row_order: Option<Vec<usize>>,
+}
+
+impl Options {
+    #[inline]
+    fn distance(self, value: f64) -> Result<f64, Problem> {
+        if value == -1.0 && self.accept_missing {
+            return Ok(f64::NAN);
+        }
+        if value < -ABSOLUTE_NOISE || value > MAX_DISTANCE {
+            return Err(Problem::OutOfRange(value));
+        }
+        let distance = match self.similarity {
+            Some(maximum) if value > maximum * (1.0 + ABSOLUTE_NOISE) => {
+                return Err(Problem::AboveMaximum { similarity: value, maximum });
+            }
+            Some(maximum) => maximum - value,
+            None => value,
+        };
+        Ok(if distance < 0.0 { 0.0 } else { distance })
+    }
+
+    /// A missing diagonal passes.
+    fn check_diagonal(self, taxon: usize, found: f64) -> Result<(), Fault> {
+        let expected = self.similarity.unwrap_or(0.0);
+        if (found - expected).abs() > expected * SELF_SIMILARITY_SLACK + ABSOLUTE_NOISE {
+            return Err(Problem::Diagonal { found, maximum: self.similarity }.at(taxon, taxon));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! Reading matrices in any form, told from their content.
+//!
+//! Three layers, each written once: [`text`] parses blocks of lines into numbers on several
+//! threads, [`forms`] finds names and rows in them, and the [`builder`] checks every cell on its
+//! way to one of the [`sinks`]. Time is linear in the text, and only a few blocks of it are held.
+
+mod builder;
+mod fault;
+mod forms;
+mod shape;
+mod sinks;
+mod text;
+
+use std::marker::PhantomData;
+
+use sneath_io::{Input, Result};
+
+use self::builder::Labels;
+use self::forms::DataSets;
+use self::sinks::{Close, Dense};
+use crate::{Cell, Matrix, Taxa};
+
+/// How two different values for one pair become one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symmetrize {
+    /// Their mean.
+    Mean,
+    /// The smaller distance.
+    Min,
+    /// The larger distance.
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Options {
+    accept_missing: bool,
+    similarity: Option<f64>,
+    symmetrize: Option<Symmetrize>,
+}
+
+/// The matrices of an input: PHYLIP, delimited tables, the long form, MEGA or Nexus.
+///
+/// An input with no matrix is an error, and nothing follows an error.
+///
+/// ```
+/// use sneath_io::Input;
+/// use sneath_matrix::Reader;
+///
+/// let input = Input::from_bytes("three.phy", "3\na\nb 0.3\nc 0.4 0.5\n")?;
+/// let matrix = Reader::<f64>::new(input).next().unwrap()?;
+/// assert_eq!((&matrix.taxa[2], matrix.distances.get(2, 1)), ("c", 0.5));
+/// # Ok::<(), sneath_io::Error>(())
+/// ```
+pub struct Reader<C = f64> {
+    data_sets: DataSets,
+    options: Options,
+    cell: PhantomData<C>,
+}
+
+impl<C: Cell> Reader<C> {
+    /// A reader that refuses holes and asymmetry.
+    pub fn new(input: Input) -> Self {
+        Self { data_sets: DataSets::new(input), options: Options::default(), cell: PhantomData }
+    }
+
+    /// Reads `NA`, empty cells, -1 and absent pairs as NaN.
+    #[must_use]
+    pub fn accept_missing(mut self, accept: bool) -> Self {
+        self.options.accept_missing = accept;
+        self
+    }
+
+    /// Reads each value x as a similarity, whose distance is `maximum` − x.
+    #[must_use]
+    pub fn similarity(mut self, maximum: Option<f64>) -> Self {
+        self.options.similarity = maximum;
+        self
+    }
+
+    /// Accepts two different values for one pair.
+    #[must_use]
+    pub fn symmetrize(mut self, rule: Option<Symmetrize>) -> Self {
+        self.options.symmetrize = rule;
+        self
+    }
+
+    fn read(&mut self) -> Result<Option<Matrix<C>>> {
+        let mut dense = Dense::new(self.options)?;
+        let labels = self.data_sets.read(&mut dense, self.options)?;
+        let Some(Labels { taxa, decimals, row_order }) = labels else { return Ok(None) };
+        let mut matrix = Matrix { taxa, distances: dense.triangle, decimals };
+        if let Some(order) = row_order {
+            matrix.select(&order)?;
+        }
+        Ok(Some(matrix))
+    }
+}
+
+impl<C: Cell> Iterator for Reader<C> {
+    type Item = Result<Matrix<C>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
+
+/// The close pairs of each matrix of an input, in memory that does not grow with their number.
+///
+/// Reads what [`Reader`] does. Pairs that the long form leaves out are taken to be far apart.
+///
+/// ```
+/// use sneath_io::Input;
+/// use sneath_matrix::ClosePairs;
+///
+/// let input = Input::from_bytes("pairs.tsv", "a\tb\t2\nb\tc\t9\n")?;
+/// let mut close = Vec::new();
+/// let taxa = ClosePairs::new(input).read(5.0, |a, b, _| close.push((a, b)))?.unwrap();
+/// assert_eq!((taxa.len(), close), (3, vec![(0, 1)]));
+/// # Ok::<(), sneath_io::Error>(())
+/// ```
+pub struct ClosePairs {
+    data_sets: DataSets,
+    options: Options,
+}
+
+impl ClosePairs {
+    /// A reader that refuses cells marked as missing.
+    pub fn new(input: Input) -> Self {
+        Self { data_sets: DataSets::new(input), options: Options::default() }
+    }
+
+    /// Takes `NA`, empty cells and -1 to be far apart.
+    #[must_use]
+    pub fn accept_missing(mut self, accept: bool) -> Self {
+        self.options.accept_missing = accept;
+        self
+    }
+
+    /// Shows `visit` each pair of the next matrix that lies within `limit`, as often as it is
+    /// given, and returns the taxa that its numbers refer to; `None` if no matrix is left.
+    pub fn read(
+        &mut self,
+        limit: f64,
+        visit: impl FnMut(usize, usize, f64),
+    ) -> Result<Option<Taxa>> {
+        let mut close = Close::new(limit, visit, self.options);
+        Ok(self.data_sets.read(&mut close, self.options)?.map(|labels| labels.taxa))
+    }
+}

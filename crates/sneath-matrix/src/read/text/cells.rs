@@ -1,0 +1,224 @@
+//! The cells of a line as numbers. Three paths give the same correctly rounded values: runs that
+//! are spelt alike, short numbers as 8-byte words, and the general parser.
+
+use std::ops::{BitOrAssign, Range};
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+use sneath_io::limits::MAX_DISTANCE;
+use sneath_io::number::{self, POWERS_OF_TEN};
+
+use super::Syntax;
+use super::runs::{OVERREAD, Pattern};
+
+/// The value of a cell that is not a number. A missing one is NaN.
+pub(crate) const TEXT: f64 = f64::NEG_INFINITY;
+
+const MISSING: [&str; 9] = ["", "na", "n/a", "#n/a", "n/c", "null", "none", "?", "-"];
+const WINDOW: usize = 64;
+
+/// The set of decimal counts that numbers were printed with. A bare `0` fits any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Decimals(u32);
+
+impl Decimals {
+    /// Stands for an exponent, or too many decimals to matter.
+    const OTHER: usize = 31;
+
+    #[inline(always)]
+    fn of(count: usize, value: f64) -> Self {
+        Self(u32::from(count > 0 || value != 0.0) << count.min(Self::OTHER))
+    }
+
+    /// The one count that all numbers kept to, if there is one.
+    pub fn fixed(self) -> Option<u8> {
+        let count = self.0.trailing_zeros();
+        (self.0.is_power_of_two() && count != Self::OTHER as u32).then_some(count as u8)
+    }
+
+    pub fn has_fewer_than(self, count: u8) -> bool {
+        self.0.trailing_zeros() < count.into()
+    }
+}
+
+impl BitOrAssign for Decimals {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+/// What a line holds besides its values, so that nobody has to look through them again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Summary {
+    /// How many cells lie up to and including the last [`TEXT`].
+    pub text_cells: u32,
+    /// Likewise for the last that is text, negative or huge.
+    pub odd_cells: u32,
+    /// Of the numbers after the first cell and the last text.
+    pub decimals: Decimals,
+}
+
+/// Appends the cells of one line to `values`.
+pub(super) struct Cells<'a> {
+    values: &'a mut Vec<f64>,
+    first: usize,
+    syntax: Syntax,
+    pub summary: Summary,
+}
+
+impl<'a> Cells<'a> {
+    #[inline(always)]
+    pub fn new(values: &'a mut Vec<f64>, syntax: Syntax) -> Self {
+        Self { first: values.len(), values, syntax, summary: Summary::default() }
+    }
+
+    /// Appends a cell that has been split off already.
+    pub fn push(&mut self, cell: &[u8]) {
+        let (value, decimals) = parse_cell(cell, self.syntax.mark);
+        let is_missing = value == TEXT && cell == [self.syntax.missing];
+        let value = if is_missing { f64::NAN } else { value };
+        self.values.push(value);
+        let count = (self.values.len() - self.first) as u32;
+        self.summary.decimals |= decimals;
+        if value == TEXT || count == 1 {
+            self.summary.decimals = Decimals::default();
+        }
+        if value == TEXT {
+            self.summary.text_cells = count;
+        }
+        if !value.is_nan() && !(0.0..=MAX_DISTANCE).contains(&value) {
+            self.summary.odd_cells = count;
+        }
+    }
+
+    /// Appends the unquoted cells of `text[cells]`, which a line end and padding must follow.
+    #[inline(always)]
+    pub fn extend<S: Simd>(&mut self, simd: S, text: &[u8], cells: Range<usize>) {
+        let (mut at, end) = (cells.start, cells.end);
+        let mut stretch = WINDOW;
+        while at <= end {
+            if end - at > OVERREAD
+                && let Some(pattern) =
+                    Pattern::of(&text[at..], self.syntax.delimiter, self.syntax.mark)
+                && let length @ 1.. = pattern.read(simd, &text[at..], self.values)
+            {
+                self.summary.decimals |= Decimals::of(pattern.decimals, 1.0);
+                at += length;
+                if length > 4 * OVERREAD {
+                    stretch = WINDOW / 2;
+                }
+            }
+            // Where runs are short, look for them ever less often.
+            stretch *= 2;
+            at = self.extend_one_by_one(simd, text, at..end, at + stretch);
+        }
+    }
+
+    /// Appends cells until about `stop`, and returns where the next starts.
+    #[inline(always)]
+    fn extend_one_by_one<S: Simd>(
+        &mut self,
+        simd: S,
+        text: &[u8],
+        cells: Range<usize>,
+        stop: usize,
+    ) -> usize {
+        let Syntax { delimiter, mark, .. } = self.syntax;
+        let other_delimiter = if delimiter == b' ' { b'\t' } else { delimiter };
+        let mut decimals = self.summary.decimals;
+        let mut start = cells.start;
+        for window in (cells.start..stop.min(cells.end + 1)).step_by(WINDOW) {
+            let bytes = u8x64::from_slice(simd, &text[window..][..WINDOW]);
+            let mut ends = (bytes.simd_eq(delimiter) | bytes.simd_eq(other_delimiter)).to_bitmask();
+            if let left @ ..WINDOW = cells.end - window {
+                ends = (ends & ((1 << left) - 1)) | 1 << left;
+            }
+            while ends != 0 {
+                let end = window + ends.trailing_zeros() as usize;
+                ends &= ends - 1;
+                if let Some((value, count)) = parse_short(&text[start..], end - start, mark) {
+                    self.values.push(value);
+                    decimals |= Decimals::of(count, value);
+                } else if start < end {
+                    self.summary.decimals = decimals;
+                    self.push(text[start..end].trim_ascii());
+                    decimals = self.summary.decimals;
+                } else if delimiter != b' ' {
+                    self.values.push(f64::NAN);
+                }
+                start = end + 1;
+            }
+        }
+        self.summary.decimals = decimals;
+        start
+    }
+}
+
+/// The value of any cell, whose decimal mark is `mark`: a number, NaN if missing, or [`TEXT`].
+pub(crate) fn parse_cell(cell: &[u8], mark: u8) -> (f64, Decimals) {
+    let parsed = if mark == b'.' { number::parse(cell) } else { parse_with_comma(cell) };
+    let Some(value) = parsed.filter(|value| !value.is_nan()) else {
+        let is_missing = parsed.is_some()
+            || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()));
+        return (if is_missing { f64::NAN } else { TEXT }, Decimals::default());
+    };
+    let count = match cell.iter().rposition(|byte| !byte.is_ascii_digit()) {
+        Some(at) if cell[at] == mark => cell.len() - at - 1,
+        Some(1..) => Decimals::OTHER,
+        _ => 0,
+    };
+    // Adding zero turns -0 into 0.
+    (value + 0.0, Decimals::of(count, value))
+}
+
+/// Beside decimal commas, a point would part thousands, so it is not taken for a decimal mark.
+fn parse_with_comma(cell: &[u8]) -> Option<f64> {
+    let mut buffer = [0; 64];
+    let copy = buffer.get_mut(..cell.len()).filter(|_| !cell.contains(&b'.'))?;
+    for (to, &from) in copy.iter_mut().zip(cell) {
+        *to = if from == b',' { b'.' } else { from };
+    }
+    number::parse(copy)
+}
+
+/// The value and decimals of the first `length` bytes of `text`, if they are up to 7 digits and
+/// then perhaps `mark` and up to 8 more.
+#[inline(always)]
+pub(super) fn parse_short(text: &[u8], length: usize, mark: u8) -> Option<(f64, usize)> {
+    let text = text.first_chunk::<16>()?;
+    let (word, digits) = leading_digits(text)?;
+    if !(1..8).contains(&digits) {
+        return None;
+    }
+    let whole = join_digits(word, digits);
+    if digits == length {
+        return Some((whole, 0));
+    }
+    let (word, decimals) = leading_digits(&text[digits + 1..])?;
+    (text[digits] == mark && decimals > 0 && digits + 1 + decimals == length).then(|| {
+        let power = POWERS_OF_TEN[decimals];
+        ((whole * power + join_digits(word, decimals)) / power, decimals)
+    })
+}
+
+const fn repeated(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// Eight bytes as digit values, and how many of them are digits before the first that is not.
+#[inline(always)]
+fn leading_digits(text: &[u8]) -> Option<(u64, usize)> {
+    let word = u64::from_le_bytes(*text.first_chunk()?) ^ repeated(b'0');
+    let above_nine = (word.wrapping_add(repeated(0x7f - 9)) | word) & repeated(0x80);
+    Some((word, above_nine.trailing_zeros() as usize / 8))
+}
+
+/// The number that the first `count` digits of `word` spell.
+#[inline(always)]
+fn join_digits(word: u64, count: usize) -> f64 {
+    let ones = word << (64 - 8 * count);
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    f64::from((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
+}

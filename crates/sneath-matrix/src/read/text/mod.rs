@@ -1,0 +1,16 @@
+//! Text to lines of numbers, on several threads.
+//!
+//! This layer knows nothing of rows or shapes, so any block of lines can be parsed without the
+//! ones before it. The forms then walk the parsed [`Lines`] in order, which is little work.
+
+mod block;
+mod cells;
+mod lines;
+mod prefetch;
+mod runs;
+mod source;
+
+pub(super) use block::{Line, Syntax, words};
+pub(super) use cells::{Decimals, TEXT, parse_cell};
+pub(super) use lines::Lines;
+pub(super) use source::{Extent, unquote};
