@@ -1,6 +1,7 @@
 //! The options that every tool has.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
@@ -49,10 +50,45 @@ impl Common {
         self.inputs().map(move |input| input.map(&reader)).flatten_ok().map(Result::flatten)
     }
 
+    /// As [`data_sets`](Self::data_sets), each with where it came from.
+    pub fn sourced_data_sets<T, R>(
+        &self,
+        reader: impl Fn(Input) -> R + Send,
+    ) -> impl Iterator<Item = Result<(Origin, T)>> + Send
+    where
+        R: Iterator<Item = Result<T>> + Send,
+        T: Send,
+    {
+        self.data_sets(move |input| {
+            let file: Arc<str> = input.name().into();
+            let origins = (1..).map(move |number| Origin { file: file.clone(), number });
+            origins.zip(reader(input)).map(|(origin, data_set)| Ok((origin, data_set?)))
+        })
+    }
+
     /// Without `--threads` the pool starts at its first use, which small inputs never reach.
     pub(crate) fn start_threads(&self) -> Result<()> {
         let Some(threads) = self.threads else { return Ok(()) };
         let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
         started.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
+    }
+}
+
+/// Which data set of which file something is.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    /// The file's name.
+    pub file: Arc<str>,
+    /// The data set's place in it, from 1.
+    pub number: usize,
+}
+
+impl Origin {
+    /// Says of an error that it is about this data set.
+    pub fn blame(&self, error: Error) -> Error {
+        match self.number {
+            1 => error.in_file(&self.file),
+            number => error.in_file(&format!("{}, data set {number}", self.file)),
+        }
     }
 }

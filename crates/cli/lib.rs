@@ -2,11 +2,13 @@
 //! `sneath-seq`, `sneath-matrix`, `sneath-infer`, `sneath-tree` and `sneath-draw`.
 
 mod common;
+mod each_matrix;
 mod help;
 mod matrix_output;
 mod output;
 mod reporter;
 mod tool;
 pub mod tools;
+mod trace;
 
 pub use tool::{Tool, main};

@@ -1,5 +1,6 @@
 //! Running the tools, and finding the test data.
 
+pub mod inference;
 pub mod matrices;
 pub mod trees;
 

@@ -1,3 +1,5 @@
 //! The `nj` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::nj::Nj>()
+}

@@ -1,3 +1,5 @@
 //! The `upgma` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::upgma::Upgma>()
+}

@@ -1,1 +1,148 @@
-//! The `nj` tool.
+//! `nj`: matrix → unrooted tree.
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use sneath_infer::{evolution, joining, tidy};
+use sneath_io::Result;
+use sneath_matrix::{Cell, Matrix};
+use sneath_tree::Tree;
+
+use crate::common::Common;
+use crate::each_matrix::{MATRIX_INPUT, write_trees};
+use crate::help::{Manual, USUAL_EXIT_STATUS};
+use crate::output::Output;
+use crate::reporter::Reporter;
+use crate::tool::Tool;
+use crate::trace::Trace;
+
+/// Build an unrooted tree from distances by neighbour joining
+///
+/// Needs no molecular clock, and returns the very tree of any additive matrix. The tree is the
+/// same for any order of the rows: ties go by name.
+#[derive(Debug, Parser)]
+pub struct Nj {
+    /// How to build the tree
+    #[arg(short, long, value_enum, default_value_t, ignore_case = true)]
+    method: Method,
+
+    /// What to do with negative branch lengths
+    #[arg(long, value_enum, default_value_t, value_name = "WHAT")]
+    negative: Negative,
+
+    /// Accept NA cells and absent pairs (NJ*, BIONJ*)
+    #[arg(long, conflicts_with = "trace")]
+    missing: bool,
+
+    /// Turn inner branches of length zero into polytomies
+    #[arg(long)]
+    collapse: bool,
+
+    /// Hold 4 bytes a pair instead of 8
+    ///
+    /// Distances keep about seven digits, and counts up to 16,777,216 stay exact.
+    #[arg(long)]
+    compact: bool,
+
+    /// Show each step on standard error, as a textbook does
+    ///
+    /// For up to 100 taxa. With bme, the steps are those of the tree that it starts from.
+    #[arg(long)]
+    trace: bool,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+enum Method {
+    /// Exact neighbour joining
+    #[default]
+    Nj,
+    /// Weights distances by their variance; better when they are long
+    Bionj,
+    /// Balanced minimum evolution: improves the nj tree by NNI and SPR moves
+    Bme,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+enum Negative {
+    /// Write them as computed
+    #[default]
+    Keep,
+    /// Write 0, and shorten the sister branch as much
+    Zero,
+}
+
+impl Tool for Nj {
+    const NAME: &str = "nj";
+    const MANUAL: Manual = Manual {
+        input: MATRIX_INPUT,
+        output: "One Newick tree a line for each matrix. It is unrooted, and written with three \
+            branches at the top; reroot places a root.",
+        exit_status: USUAL_EXIT_STATUS,
+        examples: &[
+            ("From an alignment to a rooted tree", "seqdist rrna.fasta | nj | reroot --midpoint"),
+            ("Follow the steps on four taxa", "nj --trace four.tsv"),
+            ("A minimum evolution tree", "nj -m bme rrna.phy"),
+            (
+                "An outbreak tree with identical genomes side by side",
+                "seqdist -m count outbreak.fasta | nj --negative zero --collapse",
+            ),
+        ],
+    };
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
+        if self.compact {
+            self.run_on::<f32>(out, reporter)?
+        } else {
+            self.run_on::<f64>(out, reporter)?
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Nj {
+    fn run_on<C: Cell>(&self, out: &mut Output, reporter: &Reporter) -> Result<()> {
+        let reader = |reader: sneath_matrix::Reader<C>| reader.accept_missing(self.missing);
+        write_trees(&self.common, reader, self.trace, out, |matrix| {
+            let mut tree = self.build(matrix, reporter)?;
+            if self.negative == Negative::Zero {
+                tidy::zero_negative_lengths(&mut tree);
+            }
+            Ok(if self.collapse { tidy::collapse(&tree) } else { tree })
+        })
+    }
+
+    fn build<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
+        match self.method {
+            Method::Nj => self.join(matrix, joining::Method::Nj, reporter),
+            Method::Bionj => self.join(matrix, joining::Method::Bionj, reporter),
+            Method::Bme => {
+                // Joining uses up its matrix.
+                let distances = matrix.distances.try_clone()?;
+                let copy = Matrix { taxa: matrix.taxa.clone(), distances, ..matrix };
+                let start = self.join(copy, joining::Method::Nj, reporter)?;
+                evolution::improve(&matrix, &start, &reporter.progress)
+            }
+        }
+    }
+
+    fn join<C: Cell>(
+        &self,
+        matrix: Matrix<C>,
+        method: joining::Method,
+        reporter: &Reporter,
+    ) -> Result<Tree> {
+        if self.trace {
+            let mut trace = Trace::new(&matrix.taxa)?;
+            joining::join_stepwise(matrix, method, |step| reporter.write(trace.joining(&step)))
+        } else {
+            joining::join(matrix, method, &reporter.progress)
+        }
+    }
+}

@@ -1,1 +1,124 @@
-//! The `upgma` tool.
+//! `upgma`: matrix → rooted tree.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sneath_infer::linkage::{Dendrogram, Linkage, cluster, cluster_stepwise};
+use sneath_io::Result;
+use sneath_matrix::{Cell, Farris, Matrix};
+use sneath_tree::Tree;
+
+use crate::common::Common;
+use crate::each_matrix::{MATRIX_INPUT, write_trees};
+use crate::help::{Manual, USUAL_EXIT_STATUS};
+use crate::output::Output;
+use crate::reporter::Reporter;
+use crate::tool::Tool;
+use crate::trace::Trace;
+
+/// Build a rooted tree from distances by clustering
+///
+/// Joins the two closest clusters, at half their distance, until one is left. As a phylogeny the
+/// tree assumes a molecular clock: ultracheck tests that, and nj does without. The tree is the
+/// same for any order of the rows: ties go by name.
+#[derive(Debug, Parser)]
+pub struct Upgma {
+    /// The distance between clusters
+    ///
+    /// upgma is the mean over all pairs of members, wpgma the mean of the two merged clusters'
+    /// distances, single the least and complete the greatest.
+    #[arg(short = 'm', long, default_value = "upgma", ignore_case = true, value_parser = linkage_parser())]
+    linkage: Linkage,
+
+    /// Find the unrooted tree of an additive matrix
+    ///
+    /// Transforms the matrix to an ultrametric one as seen from TAXON, clusters that, and maps
+    /// the tree back. The default TAXON is an end of the longest distance.
+    #[arg(long, value_name = "TAXON", require_equals = true)]
+    farris: Option<Option<String>>,
+
+    /// Hold 4 bytes a pair instead of 8
+    ///
+    /// Distances keep about seven digits, and counts up to 16,777,216 stay exact.
+    #[arg(long)]
+    compact: bool,
+
+    /// Show each step on standard error, for up to 100 taxa
+    #[arg(long)]
+    trace: bool,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+/// Reads the name of a linkage.
+pub(crate) fn linkage_parser() -> impl TypedValueParser<Value = Linkage> {
+    PossibleValuesParser::new(Linkage::ALL.map(Linkage::name)).try_map(|name| {
+        let named =
+            Linkage::ALL.into_iter().find(|linkage| name.eq_ignore_ascii_case(linkage.name()));
+        named.ok_or("no such linkage")
+    })
+}
+
+impl Tool for Upgma {
+    const NAME: &str = "upgma";
+    const MANUAL: Manual = Manual {
+        input: MATRIX_INPUT,
+        output: "One rooted Newick tree a line for each matrix, with every tip equally far from \
+            the root. With --farris the tree is unrooted.",
+        exit_status: USUAL_EXIT_STATUS,
+        examples: &[
+            ("Cluster genomes by their SNP distances", "seqdist -m count outbreak.fasta | upgma"),
+            ("Follow the steps on four taxa", "upgma --trace four.tsv"),
+            (
+                "The tree of an additive matrix, by way of an ultrametric one",
+                "upgma --farris=a five.tsv",
+            ),
+        ],
+    };
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
+        if self.compact {
+            self.run_on::<f32>(out, reporter)?
+        } else {
+            self.run_on::<f64>(out, reporter)?
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Upgma {
+    fn run_on<C: Cell>(&self, out: &mut Output, reporter: &Reporter) -> Result<()> {
+        write_trees::<C>(
+            &self.common,
+            |reader| reader,
+            self.trace,
+            out,
+            |matrix| self.build(matrix, reporter),
+        )
+    }
+
+    fn build<C: Cell>(&self, mut matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
+        let Some(base) = &self.farris else { return Ok(self.cluster(matrix, reporter)?.tree()) };
+        let farris = Farris::new(&matrix, base.as_deref())?;
+        if self.trace {
+            reporter.write(Trace::new(&matrix.taxa)?.transforming(&farris));
+        }
+        farris.apply(&mut matrix);
+        Ok(self.cluster(matrix, reporter)?.additive_tree(&farris))
+    }
+
+    fn cluster<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Dendrogram> {
+        if self.trace {
+            let mut trace = Trace::new(&matrix.taxa)?;
+            cluster_stepwise(matrix, self.linkage, |step| reporter.write(trace.merging(&step)))
+        } else {
+            cluster(matrix, self.linkage, &reporter.progress)
+        }
+    }
+}
