@@ -1,1 +1,144 @@
-//! How well distances fit a tree.
+//! How tree-like distances are: the three- and four-point conditions, and delta scores.
+//!
+//! The *excess* of three numbers is the largest minus the middle one. A matrix is ultrametric when
+//! the three distances of every triple have no excess, and additive when the three pair sums of
+//! every quartet have none (Buneman 1974). A quartet that holds a taxon twice is a triangle
+//! inequality. Verdicts under a tolerance equal these definitions exactly.
+//!
+//! A violation is first sought by local search in O(n). Failing that, the matrix is compared with
+//! an ultrametric fitted to it, in O(n²): no excess can exceed the range of the residuals, and only
+//! a pair with a large residual can be part of a violation. The Farris transform does the same for
+//! the quartets that hold one base taxon, and bounds all others by twice the range. Only when the
+//! tolerance lies between the worst excess and that bound is more needed: O(n) for each such pair,
+//! and for quartets O(n²) for each taxon in one.
+//!
+//! ```
+//! use sneath_infer::likeness::{Condition, violation};
+//!
+//! let matrix = sneath_tree::path_lengths(&"((A:5,B:1):2,C:1,D:5);".parse()?)?;
+//! let progress = sneath_io::Progress::default();
+//! assert!(violation(&matrix, Condition::Additive, 0.0, &progress).is_none());
+//! let witness = violation(&matrix, Condition::Ultrametric, 0.0, &progress).unwrap();
+//! assert_eq!((witness.taxa.len(), witness.excess), (3, 4.0));
+//! # Ok::<(), sneath_io::Error>(())
+//! ```
+
+mod clock;
+mod delta;
+mod fit;
+mod hierarchy;
+#[cfg(test)]
+mod tests;
+mod view;
+mod witness;
+
+use sneath_io::Progress;
+use sneath_matrix::{Cell, Matrix};
+
+pub use self::clock::{Tip, uneven_tips};
+pub use self::delta::{Deltas, Sampling, deltas};
+use self::fit::Fit;
+use self::hierarchy::Hierarchy;
+use self::view::View;
+pub use self::witness::Witness;
+
+/// This share of the distances' size is added to every tolerance. It covers arithmetic on branch
+/// lengths that were written to 12 digits.
+const SLACK: f64 = 1e-10;
+
+/// Below this many taxa, threads cost more than they save.
+const THREADED_TAXA: usize = 500;
+
+/// How often a hierarchy is refitted in parallel before the best one is found on one thread.
+const REFITS: usize = 3;
+
+/// What makes distances those of a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    /// The three-point condition: a rooted tree with all tips equally far from the root.
+    Ultrametric,
+    /// The four-point condition and the triangle inequality: any tree.
+    Additive,
+}
+
+/// The tolerance that forgives rounding to the decimals that the file printed, if at least four.
+pub fn default_tolerance<C>(matrix: &Matrix<C>) -> f64 {
+    match matrix.decimals {
+        Some(decimals @ 4..) => 6.0 / (0..decimals).fold(1.0, |power, _| power * 10.0),
+        _ => 0.0,
+    }
+}
+
+/// Taxa that break `condition` by more than `tolerance`, or `None` if there are none.
+///
+/// No single exchange of a taxon makes the witness worse, but it need not be the worst of all.
+/// The matrix must have no missing distances.
+pub fn violation<C: Cell>(
+    matrix: &Matrix<C>,
+    condition: Condition,
+    tolerance: f64,
+    progress: &Progress,
+) -> Option<Witness> {
+    let (distances, size) = (&matrix.distances, matrix.taxa.len());
+    if size < 3 {
+        return None;
+    }
+    let limit = tolerance + SLACK * witness::scale(distances);
+    let members = if condition == Condition::Ultrametric { 3 } else { 4 };
+    let spread = (0..members).map(|member| member * size / members);
+    let guess = Witness::climb(distances, spread.collect());
+    if guess.excess > limit {
+        return Some(guess);
+    }
+    let found = match condition {
+        Condition::Ultrametric => examine(&View::plain(matrix), limit, limit, progress).err(),
+        Condition::Additive => bad_quartet(matrix, limit, progress),
+    };
+    found.map(|taxa| Witness::climb(distances, taxa))
+}
+
+fn bad_quartet<C: Cell>(matrix: &Matrix<C>, limit: f64, progress: &Progress) -> Option<Vec<usize>> {
+    let first = match examine(&View::from_base(matrix, 0), limit, limit / 2.0, progress) {
+        Ok(fit) => fit,
+        Err(quartet) => return Some(quartet),
+    };
+    // The largest sum of a bad quartet is of two pairs, whose residuals together pass the limit.
+    let bases = first.rows_above(limit / 2.0);
+    progress.start("checking quartets", bases.len() as u64);
+    bases.into_iter().find_map(|base| {
+        let outcome = examine(&View::from_base(matrix, base), limit, limit, &Progress::default());
+        progress.advance(1);
+        outcome.err()
+    })
+}
+
+/// A triple of `view` with an excess over `limit`, after its base, as the error. Otherwise a fit
+/// whose residuals span no more than `close`, or else the best fit there is.
+fn examine<C: Cell>(
+    view: &View<C>,
+    limit: f64,
+    close: f64,
+    progress: &Progress,
+) -> Result<Fit, Vec<usize>> {
+    let mut fit = Fit::new(view, Hierarchy::flat(view.size()));
+    let mut links = Vec::new();
+    for round in 0..=REFITS {
+        if fit.range() <= close {
+            return Ok(fit);
+        }
+        if round > 0 {
+            // Unless the violations are slight, the worst row is part of one.
+            let suspects = fit.rows_above(limit);
+            fit.clear_rows(view, &suspects[..suspects.len().min(1)], limit, progress)?;
+            if fit.overshoot() <= limit / 1000.0 {
+                break;
+            }
+        }
+        links.extend(fit.lowest_links(view));
+        if round == REFITS {
+            links = view.single_linkage();
+        }
+        fit = Fit::new(view, Hierarchy::new(view.size(), &mut links));
+    }
+    fit.clear_rows(view, &fit.rows_above(limit), limit, progress).map(|()| fit)
+}
