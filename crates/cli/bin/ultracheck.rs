@@ -1,3 +1,5 @@
-//! The `ultracheck` binary.
+//! Tests whether distances are ultrametric or additive.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::ultracheck::Ultracheck>()
+}

@@ -3,26 +3,21 @@
 use itertools::Itertools;
 use sneath_io::Result;
 use sneath_io::number::denoise;
-use sneath_tree::{NodeId, Tree};
+use sneath_tree::Tree;
 
-use super::SLACK;
+use super::{SLACK, Verdict};
 
-/// A tip and its distance from the root.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tip {
-    /// The tip.
-    pub node: NodeId,
-    /// The length of its path from the root.
-    pub depth: f64,
-}
-
-/// The farthest tip and the nearest, if their distances from the root differ by more than
-/// `tolerance`. Every branch must have a length.
-pub fn uneven_tips(tree: &Tree, tolerance: f64) -> Result<Option<[Tip; 2]>> {
+/// Whether the tips' distances from the root differ by no more than `tolerance`. A witness is the
+/// nodes of the farthest tip and the nearest. Every branch must have a length.
+pub fn check_tree(tree: &Tree, tolerance: f64) -> Result<Verdict> {
     let depths = tree.depths()?;
     let scale = depths.iter().fold(0.0, |scale, depth| depth.abs().max(scale));
-    let tips = tree.tips().map(|node| Tip { node, depth: denoise(depths[node], scale) });
-    let extremes = tips.minmax_by(|a, b| a.depth.total_cmp(&b.depth)).into_option();
-    let uneven = extremes.filter(|(near, far)| far.depth - near.depth > tolerance + SLACK * scale);
-    Ok(uneven.map(|(near, far)| [far, near]))
+    let extremes = tree.tips().minmax_by(|&a, &b| depths[a].total_cmp(&depths[b]));
+    let (near, far) = extremes.into_option().expect("a tree has a tip");
+    let (excess, slack) = (depths[far] - depths[near], SLACK * scale);
+    Ok(if excess > tolerance + slack {
+        Verdict { witness: vec![far, near], excess: denoise(excess, scale) }
+    } else {
+        Verdict::held(excess, slack)
+    })
 }

@@ -13,13 +13,13 @@
 //! and for quartets O(n²) for each taxon in one.
 //!
 //! ```
-//! use sneath_infer::likeness::{Condition, violation};
+//! use sneath_infer::likeness::{Condition, check};
 //!
 //! let matrix = sneath_tree::path_lengths(&"((A:5,B:1):2,C:1,D:5);".parse()?)?;
 //! let progress = sneath_io::Progress::default();
-//! assert!(violation(&matrix, Condition::Additive, 0.0, &progress).is_none());
-//! let witness = violation(&matrix, Condition::Ultrametric, 0.0, &progress).unwrap();
-//! assert_eq!((witness.taxa.len(), witness.excess), (3, 4.0));
+//! assert!(check(&matrix, Condition::Additive, 0.0, &progress)?.holds());
+//! let verdict = check(&matrix, Condition::Ultrametric, 0.0, &progress)?;
+//! assert_eq!((verdict.witness.len(), verdict.excess), (3, 4.0));
 //! # Ok::<(), sneath_io::Error>(())
 //! ```
 
@@ -32,17 +32,19 @@ mod tests;
 mod view;
 mod witness;
 
-use sneath_io::Progress;
+use sneath_io::number::denoise;
+use sneath_io::{Progress, Result};
 use sneath_matrix::{Cell, Matrix};
 
-pub use self::clock::{Tip, uneven_tips};
+pub use self::clock::check_tree;
 pub use self::delta::{Deltas, Sampling, deltas};
 use self::fit::Fit;
 use self::hierarchy::Hierarchy;
 use self::view::View;
-pub use self::witness::Witness;
+use self::witness::climb;
+use crate::slots::largest_distance;
 
-/// This share of the distances' size is added to every tolerance. It covers arithmetic on branch
+/// This share of the largest distance is added to every tolerance. It covers arithmetic on branch
 /// lengths that were written to 12 digits.
 const SLACK: f64 = 1e-10;
 
@@ -61,6 +63,30 @@ pub enum Condition {
     Additive,
 }
 
+/// Whether a condition holds, and if not, why.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    /// Taxa that break the condition by more than the tolerance, the first two being the pair that
+    /// is too far apart; empty if it holds. Three that break the additive condition break the
+    /// triangle inequality.
+    pub witness: Vec<usize>,
+    /// The largest excess met, which is the witness's if there is one. No exchange of a single
+    /// taxon raises it, but it need not be the largest of all.
+    pub excess: f64,
+}
+
+impl Verdict {
+    /// Whether the condition holds.
+    pub fn holds(&self) -> bool {
+        self.witness.is_empty()
+    }
+
+    fn held(excess: f64, slack: f64) -> Self {
+        let excess = if excess > slack { denoise(excess, slack / SLACK) } else { 0.0 };
+        Self { witness: Vec::new(), excess }
+    }
+}
+
 /// The tolerance that forgives rounding to the decimals that the file printed, if at least four.
 pub fn default_tolerance<C>(matrix: &Matrix<C>) -> f64 {
     match matrix.decimals {
@@ -69,32 +95,28 @@ pub fn default_tolerance<C>(matrix: &Matrix<C>) -> f64 {
     }
 }
 
-/// Taxa that break `condition` by more than `tolerance`, or `None` if there are none.
-///
-/// No single exchange of a taxon makes the witness worse, but it need not be the worst of all.
-/// The matrix must have no missing distances.
-pub fn violation<C: Cell>(
+/// Whether `matrix` meets `condition` within `tolerance`. It must have no missing distances.
+pub fn check<C: Cell>(
     matrix: &Matrix<C>,
     condition: Condition,
     tolerance: f64,
     progress: &Progress,
-) -> Option<Witness> {
+) -> Result<Verdict> {
     let (distances, size) = (&matrix.distances, matrix.taxa.len());
-    if size < 3 {
-        return None;
-    }
-    let limit = tolerance + SLACK * witness::scale(distances);
+    let slack = SLACK * largest_distance(matrix)?;
+    let limit = tolerance + slack;
     let members = if condition == Condition::Ultrametric { 3 } else { 4 };
-    let spread = (0..members).map(|member| member * size / members);
-    let guess = Witness::climb(distances, spread.collect());
-    if guess.excess > limit {
-        return Some(guess);
-    }
+    let guess = climb(distances, (0..members).map(|member| member * size / members).collect());
     let found = match condition {
+        _ if guess.excess > limit => Some(guess.members),
+        _ if size < 3 => None,
         Condition::Ultrametric => examine(&View::plain(matrix), limit, limit, progress).err(),
         Condition::Additive => bad_quartet(matrix, limit, progress),
     };
-    found.map(|taxa| Witness::climb(distances, taxa))
+    Ok(match found {
+        Some(members) => climb(distances, members).into_verdict(distances),
+        None => Verdict::held(guess.excess, slack),
+    })
 }
 
 fn bad_quartet<C: Cell>(matrix: &Matrix<C>, limit: f64, progress: &Progress) -> Option<Vec<usize>> {

@@ -7,7 +7,8 @@ use super::Condition::{Additive, Ultrametric};
 use super::*;
 
 fn matrix(size: usize, distance: impl FnMut(usize, usize) -> f64) -> Matrix {
-    Matrix::from_fn(Taxa::from_names((0..size).map(|i| format!("t{i}"))).unwrap(), distance).unwrap()
+    Matrix::from_fn(Taxa::from_names((0..size).map(|i| format!("t{i}"))).unwrap(), distance)
+        .unwrap()
 }
 
 /// Whole distances on a random tree with ties, its taxa in random order.
@@ -41,18 +42,23 @@ fn worst(matrix: &Matrix, condition: Condition) -> f64 {
     sets.map(|set| excess(matrix, &set)).fold(0.0, f64::max)
 }
 
-fn check(matrix: &Matrix, condition: Condition, tolerance: f64) -> Option<Witness> {
-    let witness = violation(matrix, condition, tolerance, &Progress::default())?;
-    let mut members = witness.taxa.clone();
-    assert!(members.iter().all_unique() && witness.excess > tolerance, "{witness:?}");
+/// The verdict if it is no, after testing that its witness is true.
+fn failure(matrix: &Matrix, condition: Condition, tolerance: f64) -> Option<Verdict> {
+    let verdict = check(matrix, condition, tolerance, &Progress::default()).unwrap();
+    if verdict.holds() {
+        assert!(verdict.excess <= tolerance);
+        return None;
+    }
+    let mut members = verdict.witness.clone();
+    assert!(members.iter().all_unique() && verdict.excess > tolerance, "{verdict:?}");
     if condition == Additive && members.len() == 3 {
         members.push(members[2]);
     }
     let d = |i: usize, j: usize| matrix.distances.get(members[i], members[j]);
     let first = d(0, 1) + if condition == Additive { d(2, 3) } else { 0.0 };
-    assert_eq!(first, sorted_sums(matrix, &members)[0], "{witness:?}");
-    assert!((witness.excess - excess(matrix, &members)).abs() < 1e-12, "{witness:?}");
-    Some(witness)
+    assert_eq!(first, sorted_sums(matrix, &members)[0], "{verdict:?}");
+    assert!((verdict.excess - excess(matrix, &members)).abs() < 1e-12, "{verdict:?}");
+    Some(verdict)
 }
 
 #[test]
@@ -67,9 +73,9 @@ fn verdicts_turn_exactly_at_the_worst_excess() {
             (tree.distances.get(i, j) + f64::from(noise)).abs()
         });
         let worst = worst(&noisy, condition);
-        assert_eq!(check(&noisy, condition, worst), None);
+        assert_eq!(failure(&noisy, condition, worst), None);
         if worst > 0.0 {
-            assert_eq!(check(&noisy, condition, worst - 0.5).unwrap().excess, worst);
+            assert_eq!(failure(&noisy, condition, worst - 0.5).unwrap().excess, worst);
             // The local search must not hide a fault of the exact one.
             let progress = Progress::default();
             let limit = worst - 0.5;
@@ -103,14 +109,15 @@ fn one_wrong_cell_among_many_is_found_alike_by_any_number_of_threads() {
     let pools = [1, 3].map(|n| rayon::ThreadPoolBuilder::new().num_threads(n).build().unwrap());
     for condition in [Ultrametric, Additive] {
         let mut tree = tree_like(size, condition, &mut rng);
-        assert_eq!(check(&tree, condition, 0.0), None);
+        assert_eq!(failure(&tree, condition, 0.0), None);
         for change in [-0.25, 0.25, -0.5, 0.5] {
             let (i, j) = (rng.random_range(300..size), rng.random_range(1..300));
             let right = tree.distances.get(i, j);
             tree.distances.set(i, j, right + change);
-            let found = pools.each_ref().map(|pool| pool.install(|| check(&tree, condition, 0.1)));
+            let found =
+                pools.each_ref().map(|pool| pool.install(|| failure(&tree, condition, 0.1)));
             assert_eq!(found[0], found[1]);
-            let taxa = &found[0].as_ref().unwrap().taxa;
+            let taxa = &found[0].as_ref().unwrap().witness;
             assert!(taxa.contains(&i) && taxa.contains(&j));
             tree.distances.set(i, j, right);
         }
@@ -125,7 +132,8 @@ fn deltas_are_the_means_over_quartets() {
     assert!(found.exact && found.quartets == 220);
     for taxon in 0..size {
         let quartets = (0..size).combinations(4).filter(|quartet| quartet.contains(&taxon));
-        let scores = quartets.map(|q| sorted_sums(&noise, &q)).map(|m| (m[0] - m[1]) / (m[0] - m[2]));
+        let scores =
+            quartets.map(|q| sorted_sums(&noise, &q)).map(|m| (m[0] - m[1]) / (m[0] - m[2]));
         let sum: f64 = scores.filter(|score| !score.is_nan()).sum();
         assert!((found.by_taxon[taxon] - sum / 220.0).abs() < 1e-12);
     }

@@ -4,52 +4,52 @@ use itertools::Itertools;
 use sneath_io::number::denoise;
 use sneath_matrix::{Cell, Triangle};
 
-/// Taxa that break a condition.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Witness {
-    /// Three or four, the first two being the pair that is too far apart. Three that break the
-    /// additive condition break the triangle inequality.
-    pub taxa: Vec<usize>,
-    /// By how much.
+use super::Verdict;
+
+/// A triple or a quartet, which may hold a taxon twice.
+#[derive(Debug)]
+pub(super) struct Candidate {
+    pub members: Vec<usize>,
     pub excess: f64,
 }
 
-impl Witness {
-    /// Exchanges one of three or four members at a time for as long as that raises the excess.
-    pub(super) fn climb<C: Cell>(distances: &Triangle<C>, mut members: Vec<usize>) -> Self {
-        let mut worst = excess(sides(distances, &members));
-        let (mut member, mut unchanged) = (0, 0);
-        while unchanged < members.len() {
-            let mut best = members[member];
-            unchanged += 1;
-            for other in 0..distances.size() {
-                members[member] = other;
-                let excess = excess(sides(distances, &members));
-                if excess > worst {
-                    (worst, best, unchanged) = (excess, other, 1);
-                }
+/// Exchanges one member at a time for as long as that raises the excess.
+pub(super) fn climb<C: Cell>(distances: &Triangle<C>, mut members: Vec<usize>) -> Candidate {
+    let mut worst = excess(sides(distances, &members));
+    let (mut member, mut unchanged) = (0, 0);
+    while unchanged < members.len() {
+        let mut best = members[member];
+        unchanged += 1;
+        for other in 0..distances.size() {
+            members[member] = other;
+            let excess = excess(sides(distances, &members));
+            if excess > worst {
+                (worst, best, unchanged) = (excess, other, 1);
             }
-            members[member] = best;
-            member = (member + 1) % members.len();
         }
-        Self::new(distances, members)
+        members[member] = best;
+        member = (member + 1) % members.len();
     }
+    Candidate { members, excess: worst }
+}
 
-    fn new<C: Cell>(distances: &Triangle<C>, mut members: Vec<usize>) -> Self {
-        members.sort_unstable();
-        let sides = sides(distances, &members);
-        match sides.iter().position_min_by(|a, b| b.total_cmp(a)) {
-            Some(1) => members.swap(1, 2),
-            Some(2) if members.len() == 3 => members.rotate_left(1),
-            Some(2) => members[1..].rotate_right(1),
+impl Candidate {
+    /// Puts the pair that is too far apart first, and names no taxon twice.
+    pub fn into_verdict<C: Cell>(self, distances: &Triangle<C>) -> Verdict {
+        let mut witness = self.members;
+        witness.sort_unstable();
+        let sides = sides(distances, &witness);
+        match sides.into_iter().position_max_by(f64::total_cmp) {
+            Some(1) => witness.swap(1, 2),
+            Some(2) if witness.len() == 3 => witness.rotate_left(1),
+            Some(2) => witness[1..].rotate_right(1),
             _ => {}
         }
-        if members.len() == 4 && members[0] == members[1] {
-            members.rotate_left(2);
+        if witness[0] == witness[1] {
+            witness.rotate_left(2);
         }
-        members.dedup();
-        let largest = sides.into_iter().fold(0.0, f64::max);
-        Self { taxa: members, excess: denoise(excess(sides), largest) }
+        witness.dedup();
+        Verdict { witness, excess: denoise(self.excess, descending(sides)[0]) }
     }
 }
 
@@ -77,9 +77,4 @@ pub(super) fn descending([a, b, c]: [f64; 3]) -> [f64; 3] {
 fn excess(sides: [f64; 3]) -> f64 {
     let [largest, middle, _] = descending(sides);
     largest - middle
-}
-
-/// The longest distance from the last taxon, which is at least half of any in a metric.
-pub(super) fn scale<C: Cell>(distances: &Triangle<C>) -> f64 {
-    distances.row(distances.size() - 1).iter().map(|&cell| cell.into()).fold(0.0, f64::max)
 }

@@ -1,1 +1,0 @@
-//! The `ultracheck` tool.
