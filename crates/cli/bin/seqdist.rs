@@ -1,3 +1,5 @@
 //! The `seqdist` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::seqdist::Seqdist>()
+}

@@ -1,1 +1,36 @@
 //! Evolutionary distances from alignments and allele profiles.
+//!
+//! A [`Reader`] gives [`Alignment`]s. [`Distances`] measures one under a [`Model`], a block of
+//! rows at a time, so that a matrix of any size can be streamed out.
+//!
+//! ```
+//! use sneath_io::Input;
+//! use sneath_seq::{Distances, Model, Options, Reader};
+//!
+//! let input = Input::from_bytes("two.fasta", ">a\nACGTACGTAC-\n>b\nACGTACGTATG\n")?;
+//! let alignment = Reader::new(input).next().unwrap()?;
+//! let options = Options { model: Some(Model::P), ..Options::default() };
+//! let matrix = Distances::new(alignment, &options)?.to_matrix()?;
+//! assert_eq!(matrix.distances.get(1, 0), 0.1);
+//! # Ok::<(), sneath_io::Error>(())
+//! ```
+
+mod alignment;
+mod alphabet;
+mod close;
+mod count;
+mod distances;
+mod line;
+mod model;
+mod options;
+mod read;
+mod spares;
+
+pub use alignment::{Alignment, MAX_SITES};
+pub use alphabet::{Ambiguous, DataType};
+pub use close::{ClosePair, Closeness};
+pub use distances::{Distances, Row, Workspace};
+pub use model::Model;
+pub use options::{Deletion, Options, Undefined};
+pub use read::{Dots, Reader};
+pub use spares::Spares;

@@ -1,0 +1,183 @@
+//! Counting differences and shared sites between all pairs of samples.
+//!
+//! Each column is held as the sets of samples that carry each symbol. Whatever is counted, a
+//! row's counts against everyone are then a signed sum of such sets, and differ from those of the
+//! consensus only by the columns in which the row does. So a row costs about two sets for each of
+//! its own variants and nothing for its other columns. A set is a bitmap, added 512 samples at a
+//! time, or a list when it is small; the same code is therefore quick for diverse genes, for
+//! near-identical genomes, for protein and for alleles.
+//!
+//! A bootstrap replicate gives each column a weight and uses the same index.
+
+mod adder;
+mod block;
+mod gaps;
+mod index;
+mod plan;
+mod tally;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+use sneath_io::Result;
+use sneath_io::parallel::map_ordered;
+
+pub(crate) use block::Block;
+use index::Index;
+pub(crate) use tally::Tally;
+
+use crate::alignment::Band;
+use crate::alphabet::Symbols;
+use crate::line::TILE;
+
+/// Few samples fill their lines badly, so a long alignment of them is indexed a stripe of this
+/// many bands at a time, and the small table of all counts is kept instead.
+const STRIPE: usize = 256;
+const FEW_SAMPLES: usize = 1024;
+
+/// What to count, and in what.
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    pub samples: usize,
+    pub sites: usize,
+    pub symbols: Symbols,
+    /// [`Tally::Sites`], if it is wanted, comes last.
+    pub tallies: Vec<Tally>,
+    /// Whether to skip the columns in which anyone is missing.
+    pub complete: bool,
+    /// Whether to count the bases.
+    pub frequencies: bool,
+    /// Whether columns will be given weights.
+    pub weighted: bool,
+}
+
+impl Recipe {
+    fn lists_gaps(&self) -> bool {
+        self.tallies.last() == Some(&Tally::Sites) && !self.complete && !self.weighted
+    }
+
+    fn shape(&self) -> (usize, usize) {
+        (self.tallies.len(), self.samples.next_multiple_of(TILE))
+    }
+}
+
+#[derive(Debug)]
+enum Source {
+    Whole(Index),
+    Stripes(Vec<Band>),
+}
+
+/// Counts pairs in one alignment, or in one replicate of it.
+#[derive(Debug)]
+pub(crate) struct Counter {
+    shared: Arc<(Recipe, Source)>,
+    /// How often each column counts; empty if once.
+    weights: Vec<u32>,
+    /// The row of the consensus or, for stripes, every row.
+    known_rows: Vec<u32>,
+    /// How many of each base there are, if the recipe asks.
+    bases: [u64; 4],
+}
+
+impl Counter {
+    pub fn new(bands: Vec<Band>, recipe: Recipe) -> Result<Self> {
+        let source = if recipe.samples <= FEW_SAMPLES && bands.len() > STRIPE {
+            Source::Stripes(bands)
+        } else {
+            Source::Whole(Index::build(bands.into_iter().enumerate(), &recipe)?)
+        };
+        Self::with_weights(Arc::new((recipe, source)), Vec::new())
+    }
+
+    pub fn reweighted(&self, weights: Vec<u32>) -> Result<Self> {
+        assert!(self.shared.0.weighted, "the index was built for unweighted columns");
+        Self::with_weights(Arc::clone(&self.shared), weights)
+    }
+
+    /// The shares of A, C, G and T in the whole alignment, before any deletion.
+    pub fn frequencies(&self) -> [f64; 4] {
+        let total = self.bases.iter().sum::<u64>().max(1);
+        self.bases.map(|count| count as f64 / total as f64)
+    }
+
+    /// Fills `block` with the counts of `rows`, which are in rising order, against `columns`.
+    pub fn count(&self, rows: &[usize], columns: &Range<usize>, block: &mut Block) {
+        let (recipe, source) = &*self.shared;
+        let (tallies, width) = recipe.shape();
+        match source {
+            Source::Whole(index) => {
+                index.count(recipe, &self.known_rows, &self.weights, rows, columns, block);
+            }
+            Source::Stripes(_) => {
+                let row =
+                    |&row: &usize| &self.known_rows[row * tallies * width..][..tallies * width];
+                block.start(rows.iter().map(row), (tallies, width), columns);
+            }
+        }
+    }
+
+    fn with_weights(shared: Arc<(Recipe, Source)>, weights: Vec<u32>) -> Result<Self> {
+        let (known_rows, bases) = match &*shared {
+            (recipe, Source::Whole(index)) => {
+                (index.consensus_row(recipe, &weights), index.bases(&weights))
+            }
+            (recipe, Source::Stripes(bands)) => count_stripes(bands, recipe, &weights)?,
+        };
+        Ok(Self { shared, weights, known_rows, bases })
+    }
+}
+
+impl Index {
+    fn consensus_row(&self, recipe: &Recipe, weights: &[u32]) -> Vec<u32> {
+        let (tallies, width) = recipe.shape();
+        let mut block = Block::default();
+        block.start([&[][..]].into_iter(), (tallies, width), &(0..width));
+        dispatch!(sneath_io::simd::level(), simd => block.add_consensus(simd, self, weights));
+        block.counts().to_vec()
+    }
+
+    fn count(
+        &self,
+        recipe: &Recipe,
+        consensus: &[u32],
+        weights: &[u32],
+        rows: &[usize],
+        columns: &Range<usize>,
+        block: &mut Block,
+    ) {
+        block.start(rows.iter().map(|_| consensus), recipe.shape(), columns);
+        let level = sneath_io::simd::level();
+        dispatch!(level, simd => block.add_variants(simd, self, weights, rows, columns));
+    }
+
+    fn bases(&self, weights: &[u32]) -> [u64; 4] {
+        self.bases.iter().fold([0; 4], |totals, (column, counts)| {
+            let weight = weights.get(*column as usize).map_or(1, |&weight| u64::from(weight));
+            std::array::from_fn(|base| totals[base] + weight * u64::from(counts[base]))
+        })
+    }
+}
+
+/// Every row, and the number of each base, summed over the stripes.
+fn count_stripes(bands: &[Band], recipe: &Recipe, weights: &[u32]) -> Result<(Vec<u32>, [u64; 4])> {
+    let (tallies, width) = recipe.shape();
+    let totals = std::sync::Mutex::new((vec![0; recipe.samples * tallies * width], [0; 4]));
+    let lock = || totals.lock().expect("no holder panics");
+    let samples: Vec<usize> = (0..recipe.samples).collect();
+    let add_stripe = |(stripe, bands): (usize, &[Band])| {
+        let index = Index::build((stripe * STRIPE..).zip(bands), recipe)?;
+        let consensus = index.consensus_row(recipe, weights);
+        let mut block = Block::default();
+        for rows in samples.chunks(TILE / 4) {
+            index.count(recipe, &consensus, weights, rows, &(0..recipe.samples), &mut block);
+            let table = &mut lock().0[rows[0] * tallies * width..];
+            let sums = table.iter_mut().zip(block.counts());
+            sums.for_each(|(sum, &count): (&mut u32, _)| *sum = sum.wrapping_add(count));
+        }
+        lock().1.iter_mut().zip(index.bases(weights)).for_each(|(sum, count)| *sum += count);
+        Ok(())
+    };
+    map_ordered(bands.chunks(STRIPE).enumerate().map(Ok), add_stripe, Ok)?;
+    Ok(totals.into_inner().expect("no holder panics"))
+}

@@ -1,0 +1,340 @@
+//! The distances of an alignment, computed a block of rows at a time and never held whole.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sneath_io::{Error, Result};
+use sneath_matrix::{Matrix, Taxa, Triangle};
+
+use crate::alignment::Origin;
+use crate::alphabet::Symbols;
+use crate::count::{Block, Counter, Recipe, Tally};
+use crate::model::{Formula, Likelihood, Method};
+use crate::{Alignment, Deletion, Model, Options, Undefined};
+
+/// The bytes that the counts and the text of a block of rows should fit in.
+const BLOCK_BYTES: usize = 8 << 20;
+const BYTES_OF_TEXT: usize = 8;
+const ROWS_IN_BLOCK: (usize, usize) = (8, 128);
+
+/// One sample's distances to a range of others.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The sample, among [`Distances::rows`].
+    pub sample: usize,
+    /// Its distances, in the order of the range.
+    pub distances: &'a [f64],
+    /// The sites that it shares with each, if [`Options::sites`] asked for them.
+    pub sites: &'a [u32],
+}
+
+/// Buffers that one thread reuses from block to block.
+#[derive(Debug, Default)]
+pub struct Workspace {
+    block: Block,
+    distances: Vec<f64>,
+    sites: Vec<u32>,
+}
+
+/// An alignment, or a bootstrap replicate of it, made ready to give its distances.
+///
+/// Threads may share it, and the distances do not depend on how the rows are dealt out.
+#[derive(Debug)]
+pub struct Distances {
+    subject: Arc<Subject>,
+    engine: Engine,
+    /// 0 for the alignment itself.
+    replicate: u64,
+}
+
+/// What the replicates of an alignment have in common.
+#[derive(Debug)]
+struct Subject {
+    taxa: Taxa,
+    /// These follow `taxa` in the engine.
+    queries: Option<Taxa>,
+    sites: usize,
+    model: Model,
+    options: Options,
+    origin: Origin,
+    /// The tallies of each pair, and whether the shared sites are among them.
+    tallies: (usize, bool),
+}
+
+#[derive(Debug)]
+enum Engine {
+    /// With the formula for given frequencies of the bases.
+    Counts(Counter, fn([f64; 4]) -> Formula),
+    /// With the weight of each column, unless all are 1.
+    Likelihood(Arc<Likelihood>, Vec<u32>),
+}
+
+impl Distances {
+    /// The distances among the samples of `alignment`.
+    pub fn new(alignment: Alignment, options: &Options) -> Result<Self> {
+        Self::prepare(alignment, None, options)
+    }
+
+    /// The distances from each of `queries` to each sample of `alignment`. They are those that
+    /// one alignment of both would have.
+    pub fn from_queries(
+        queries: &Alignment,
+        alignment: Alignment,
+        options: &Options,
+    ) -> Result<Self> {
+        Self::prepare(alignment, Some(queries), options)
+    }
+
+    /// The distances after drawing as many columns as there are, with replacement. They depend on
+    /// `seed` and `number` alone; number 0 is the alignment itself.
+    ///
+    /// # Panics
+    ///
+    /// If [`Options::bootstrap`] was not set.
+    pub fn replicate(&self, seed: u64, number: u64) -> Result<Self> {
+        assert!(self.subject.options.bootstrap, "Options::bootstrap is not set");
+        let weights = if number == 0 { Vec::new() } else { draw(self.sites(), seed, number) };
+        let engine = match &self.engine {
+            Engine::Counts(counter, formula) => {
+                Engine::Counts(counter.reweighted(weights)?, *formula)
+            }
+            Engine::Likelihood(likelihood, _) => {
+                Engine::Likelihood(Arc::clone(likelihood), weights)
+            }
+        };
+        Ok(Self { subject: Arc::clone(&self.subject), engine, replicate: number })
+    }
+
+    /// The samples that distances are from: the queries, if there are any.
+    pub fn rows(&self) -> &Taxa {
+        self.subject.queries.as_ref().unwrap_or(self.columns())
+    }
+
+    /// The samples that distances are to.
+    pub fn columns(&self) -> &Taxa {
+        &self.subject.taxa
+    }
+
+    /// Whether the rows are queries and not the same samples as the columns.
+    pub fn has_queries(&self) -> bool {
+        self.subject.queries.is_some()
+    }
+
+    /// The number of columns in the alignment.
+    pub fn sites(&self) -> usize {
+        self.subject.sites
+    }
+
+    /// The model in use.
+    pub fn model(&self) -> Model {
+        self.subject.model
+    }
+
+    /// Cuts `rows` into blocks of a good size for [`measure`](Self::measure).
+    pub fn blocks(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send + use<> {
+        let row_bytes = self.columns().len() * (4 * self.subject.tallies.0 + BYTES_OF_TEXT);
+        let most = match self.engine {
+            Engine::Counts(..) => ROWS_IN_BLOCK.1,
+            Engine::Likelihood(..) => 2 * ROWS_IN_BLOCK.0,
+        };
+        let size = 1 << (BLOCK_BYTES / row_bytes).clamp(ROWS_IN_BLOCK.0, most).ilog2();
+        let starts = rows.clone().filter(move |&row| row == rows.start || row % size == 0);
+        starts.map(move |start| start..rows.end.min((start + 1).next_multiple_of(size)))
+    }
+
+    /// Shows `visit` each of `rows`, which must rise, against its own range of columns.
+    pub fn measure(
+        &self,
+        rows: impl IntoIterator<Item = usize>,
+        columns: impl Fn(usize) -> Range<usize>,
+        workspace: &mut Workspace,
+        mut visit: impl FnMut(Row),
+    ) -> Result<()> {
+        let Workspace { block, distances, sites } = workspace;
+        let offset = if self.has_queries() { self.columns().len() } else { 0 };
+        let rows = rows.into_iter().map(|row| offset + row).collect_vec();
+        assert!(rows.is_sorted_by(|row, next| row < next), "the rows do not rise");
+        let ranges = rows.iter().map(|row| columns(row - offset));
+        let Some(span) = ranges.clone().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+        else {
+            return Ok(());
+        };
+        if let Engine::Counts(counter, _) = &self.engine {
+            counter.count(&rows, &span, block);
+        }
+        distances.resize(distances.len().max(span.len()), 0.0);
+        for (place, (&row, range)) in rows.iter().zip(ranges).enumerate() {
+            let distances = &mut distances[..range.len()];
+            let sites = match &self.engine {
+                Engine::Counts(counter, formula) => {
+                    let tallies = block.row(place, &range);
+                    formula(counter.frequencies()).evaluate(
+                        self.subject.options.gamma,
+                        &tallies,
+                        distances,
+                    );
+                    if self.subject.tallies.1 { tallies[tallies.len() - 1] } else { &[] }
+                }
+                Engine::Likelihood(likelihood, weights) => {
+                    sites.resize(range.len(), 0);
+                    likelihood.row(row, range.clone(), weights, distances, sites);
+                    &sites[..]
+                }
+            };
+            self.settle(row, offset, range.start, distances, sites)?;
+            visit(Row { sample: row - offset, distances, sites });
+        }
+        Ok(())
+    }
+
+    /// The whole matrix, computed on one thread.
+    pub fn to_matrix(&self) -> Result<Matrix> {
+        if self.has_queries() {
+            return Err(Error::new("distances from queries make no symmetric matrix"));
+        }
+        let taxa = self.columns().clone();
+        let (mut distances, mut workspace) = (Triangle::zeros(taxa.len())?, Workspace::default());
+        for rows in self.blocks(0..taxa.len()) {
+            self.measure(
+                rows,
+                |row| 0..row,
+                &mut workspace,
+                |row| {
+                    distances.row_mut(row.sample).copy_from_slice(row.distances);
+                },
+            )?;
+        }
+        Ok(Matrix { taxa, distances, decimals: None })
+    }
+
+    fn prepare(
+        mut alignment: Alignment,
+        queries: Option<&Alignment>,
+        options: &Options,
+    ) -> Result<Self> {
+        let model = options.checked_model(&alignment)?;
+        let complete = options.deletion == Deletion::Complete;
+        let with_sites = model != Model::Count
+            || options.sites
+            || options.bootstrap
+            || complete
+            || queries.is_some()
+            || least_overlap(&alignment, options) < options.min_overlap.max(1).into();
+        queries.map(|queries| alignment.append_rows(queries)).transpose()?;
+        let samples = alignment.taxa.len() + queries.map_or(0, |queries| queries.taxa.len());
+        let (engine, tallies) = match model.method(options.ambiguous) {
+            Method::Likelihood(rates) => {
+                let likelihood =
+                    Likelihood::new(rates, options.gamma, &alignment, samples, complete);
+                (Engine::Likelihood(Arc::new(likelihood), Vec::new()), 0)
+            }
+            Method::Counts(mut tallies, formula) => {
+                tallies.extend(with_sites.then_some(Tally::Sites));
+                let count = tallies.len();
+                let recipe = Recipe {
+                    samples,
+                    sites: alignment.sites,
+                    symbols: Symbols::new(alignment.data_type, options.ambiguous),
+                    tallies,
+                    complete,
+                    frequencies: model.needs_frequencies(),
+                    weighted: options.bootstrap,
+                };
+                let counter = Counter::new(std::mem::take(&mut alignment.bands), recipe);
+                (
+                    Engine::Counts(
+                        counter.map_err(|e| e.in_file(&alignment.origin.file))?,
+                        formula,
+                    ),
+                    count,
+                )
+            }
+        };
+        let Alignment { taxa, sites, origin, .. } = alignment;
+        let (queries, options) = (queries.map(|queries| queries.taxa.clone()), options.clone());
+        let subject = Subject {
+            taxa,
+            queries,
+            sites,
+            model,
+            options,
+            origin,
+            tallies: (tallies, with_sites),
+        };
+        Ok(Self { subject: Arc::new(subject), engine, replicate: 0 })
+    }
+
+    /// Zeroes the diagonal, and deals with undefined pairs. `row` is numbered as in the engine.
+    fn settle(
+        &self,
+        row: usize,
+        offset: usize,
+        start: usize,
+        distances: &mut [f64],
+        sites: &[u32],
+    ) -> Result<()> {
+        let Options { min_overlap, undefined, .. } = self.subject.options;
+        let least = min_overlap.max(1);
+        let suspect = fearless_simd::dispatch!(sneath_io::simd::level(), _simd => {
+            let may_saturate = self.model() != Model::Count;
+            sites.iter().fold(false, |any, &sites| any | (sites < least))
+                || may_saturate && distances.iter().fold(false, |any, d| any | d.is_nan())
+        });
+        for (place, distance) in distances.iter_mut().enumerate().take_while(|_| suspect) {
+            if start + place != row && (distance.is_nan() || sites[place] < least) {
+                let Undefined::Value(value) = undefined else {
+                    return Err(self.refusal(row - offset, start + place, sites[place]));
+                };
+                *distance = value;
+            }
+        }
+        if let Some(own) = row.checked_sub(start).and_then(|place| distances.get_mut(place)) {
+            *own = 0.0;
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, row: usize, column: usize, sites: u32) -> Error {
+        let Subject { model, options, origin, .. } = &*self.subject;
+        let pair = format!("'{}' and '{}'", &self.rows()[row], &self.columns()[column]);
+        let pair = match self.replicate {
+            0 => pair,
+            number => format!("in bootstrap replicate {number}, {pair}"),
+        };
+        let otherwise = "or set --undefined to na or a number";
+        let (fault, remedy) = if sites >= options.min_overlap.max(1) {
+            let fault = match model {
+                Model::LogDet | Model::Paralinear => "are saturated or lack a base",
+                _ => "are saturated",
+            };
+            (format!("{fault}: {model} gives them no distance"), "check the alignment, use -m p")
+        } else if options.deletion == Deletion::Complete {
+            let remedy = "use --deletion pairwise, drop poor samples with --max-missing";
+            (format!("are left with {sites} sites that no sample lacks"), remedy)
+        } else if sites == 0 {
+            ("share no site".to_owned(), "drop poor samples with --max-missing")
+        } else {
+            let fault = format!("share {sites} sites, fewer than {}", options.min_overlap);
+            (fault, "drop poor samples with --max-missing, lower --min-overlap")
+        };
+        origin.error(format!("{pair} {fault}")).help(format!("{remedy}, {otherwise}"))
+    }
+}
+
+/// Sites that every pair is sure to share, however their missing data lie.
+fn least_overlap(alignment: &Alignment, options: &Options) -> u64 {
+    let poorest = alignment.known_sites(options.ambiguous).into_iter().k_smallest(2);
+    poorest.map(u64::from).sum::<u64>().saturating_sub(alignment.sites as u64)
+}
+
+/// How often each column is drawn for a replicate.
+fn draw(sites: usize, seed: u64, number: u64) -> Vec<u32> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(number);
+    let mut weights = vec![0; sites];
+    (0..sites).for_each(|_| weights[random.random_range(0..sites as u32) as usize] += 1);
+    weights
+}

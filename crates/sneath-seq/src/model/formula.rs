@@ -1,0 +1,167 @@
+//! Distances that are a closed formula of a pair's counts, computed a vector at a time.
+
+use fearless_simd::dispatch;
+
+use super::math::{exp_m1, ln_ratio};
+use crate::alphabet::BASES;
+use crate::count::Tally;
+
+/// The pairs that go through each step together.
+const CHUNK: usize = 256;
+/// A share of unchanged sites below this is a rounded zero: one site in an alignment is more.
+const SATURATED: f64 = 1e-12;
+/// The largest exponent that leaves a finite distance.
+const MAX_EXPONENT: f64 = 600.0;
+
+/// `weight * f(1 - slopes · proportions)`, where `f` is `-ln` or its gamma form and the
+/// proportions are those of the model's tallies among the shared sites.
+#[derive(Clone, Debug)]
+pub(crate) struct Correction {
+    pub weight: f64,
+    pub slopes: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Formula {
+    Count,
+    Proportion,
+    Sum(Vec<Correction>),
+    Kimura,
+    LogDet,
+    Paralinear,
+}
+
+/// The tallies of [`Formula::LogDet`] and [`Formula::Paralinear`].
+pub(super) fn joint_tallies() -> Vec<Tally> {
+    itertools::iproduct!(BASES, BASES).map(|(from, to)| Tally::Joint(from, to)).collect()
+}
+
+impl Formula {
+    /// The distance of each pair, or NaN where it is undefined. `tallies` ends with the shared
+    /// sites, which only [`Formula::Count`] can do without.
+    pub fn evaluate(&self, gamma: Option<f64>, tallies: &[&[u32]], distances: &mut [f64]) {
+        let mut pieces = tallies.to_vec();
+        dispatch!(sneath_io::simd::level(), _simd => {
+            for (chunk, distances) in distances.chunks_mut(CHUNK).enumerate() {
+                for (piece, tally) in pieces.iter_mut().zip(tallies) {
+                    *piece = &tally[chunk * CHUNK..][..distances.len()];
+                }
+                self.evaluate_chunk(gamma, &pieces, distances);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn evaluate_chunk(&self, gamma: Option<f64>, tallies: &[&[u32]], distances: &mut [f64]) {
+        let (first, sites) = (tallies[0], tallies[tallies.len() - 1]);
+        let pairs = distances.iter_mut().zip(first.iter().zip(sites));
+        match self {
+            Self::Count => pairs.for_each(|(distance, (&count, _))| *distance = real(count)),
+            Self::Proportion => {
+                pairs
+                    .for_each(|(distance, (&count, &sites))| *distance = real(count) / real(sites));
+            }
+            Self::Kimura => {
+                for (distance, (&count, &sites)) in pairs {
+                    let p = real(count) / real(sites);
+                    *distance = minus_ln(1.0 - p - 0.2 * p * p, 1.0);
+                }
+            }
+            Self::Sum(corrections) => {
+                distances.fill(0.0);
+                for correction in corrections {
+                    correction.add(gamma, tallies, distances);
+                }
+            }
+            Self::LogDet | Self::Paralinear => {
+                determinants(matches!(self, Self::Paralinear), tallies, distances);
+            }
+        }
+    }
+}
+
+impl Correction {
+    #[inline(always)]
+    fn add(&self, gamma: Option<f64>, tallies: &[&[u32]], distances: &mut [f64]) {
+        let sites = tallies[tallies.len() - 1];
+        let mut unchanged = [0.0; CHUNK];
+        unchanged.iter_mut().zip(sites).for_each(|(left, &sites)| *left = real(sites));
+        for (&slope, tally) in self.slopes.iter().zip(tallies).filter(|(slope, _)| **slope != 0.0) {
+            unchanged
+                .iter_mut()
+                .zip(*tally)
+                .for_each(|(left, &count)| *left -= slope * real(count));
+        }
+        let pairs = distances.iter_mut().zip(unchanged.iter().zip(sites));
+        if let Some(shape) = gamma {
+            let (inverse, weight) = (1.0 / shape, self.weight * shape);
+            for (distance, (&left, &sites)) in pairs {
+                let exponent = minus_ln(left, real(sites)) * inverse;
+                *distance +=
+                    if exponent < MAX_EXPONENT { weight * exp_m1(exponent) } else { f64::NAN };
+            }
+        } else {
+            for (distance, (&left, &sites)) in pairs {
+                *distance += self.weight * minus_ln(left, real(sites));
+            }
+        }
+    }
+}
+
+/// LogDet (Lockhart et al. 1994) and the paralinear distance (Lake 1994) are both a quarter of
+/// `-ln(determinant / scale)`. The determinant is exact, so its sign is right and the distance is
+/// the same both ways round.
+#[inline(always)]
+fn determinants(paralinear: bool, tallies: &[&[u32]], distances: &mut [f64]) {
+    let mut scales = [0.0; CHUNK];
+    for (pair, (determinant, scale)) in distances.iter_mut().zip(&mut scales).enumerate() {
+        let cell = |row: usize, column: usize| i64::from(tallies[4 * row + column][pair]);
+        let minor = |row, a, b| cell(row, a) * cell(row + 1, b) - cell(row, b) * cell(row + 1, a);
+        let product = |a, b, c, d| i128::from(minor(0, a, b)) * i128::from(minor(2, c, d));
+        let exact = product(0, 1, 2, 3) - product(0, 2, 1, 3)
+            + product(0, 3, 1, 2)
+            + (product(1, 2, 0, 3) - product(1, 3, 0, 2) + product(2, 3, 0, 1));
+        let sites = tallies[16][pair];
+        *determinant = wide_real(exact);
+        if !paralinear {
+            *scale = (real(sites) * real(sites) / 16.0) * (real(sites) * real(sites) / 16.0);
+        } else if (0..4).map(|base| cell(base, base)).sum::<i64>() == i64::from(sites) {
+            // Identical sequences are 0 apart even if they lack a base.
+            (*determinant, *scale) = (real(sites), real(sites));
+        } else {
+            let margins = |cell: &dyn Fn(usize, usize) -> i64| {
+                let sum = |base| (0..4).map(|other| cell(base, other)).sum::<i64>() as f64;
+                sum(0) * sum(1) * sum(2) * sum(3)
+            };
+            *scale = (margins(&cell) * margins(&|row, column| cell(column, row))).sqrt();
+        }
+    }
+    for (distance, &scale) in distances.iter_mut().zip(&scales) {
+        let positive = (0.25 * ln_ratio(scale, *distance)).max(0.0);
+        *distance = if *distance > 0.0 { positive } else { f64::NAN };
+    }
+}
+
+/// `-ln(part / whole)`, or NaN if nothing is left.
+#[inline(always)]
+fn minus_ln(part: f64, whole: f64) -> f64 {
+    let logarithm = ln_ratio(whole, part);
+    if part > SATURATED * whole { logarithm } else { f64::NAN }
+}
+
+/// Counts are below 2³¹, and only signed integers convert in one instruction.
+#[inline(always)]
+fn real(count: u32) -> f64 {
+    f64::from(count as i32)
+}
+
+#[inline(always)]
+fn wide_real(exact: i128) -> f64 {
+    // Out of line, or the compiler calls the slow conversion for every number.
+    #[cold]
+    #[inline(never)]
+    fn wide(exact: i128) -> f64 {
+        exact as f64
+    }
+    i64::try_from(exact).map_or_else(|_| wide(exact), |narrow| narrow as f64)
+}

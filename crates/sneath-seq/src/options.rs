@@ -1,0 +1,81 @@
+//! The choices that decide what a distance is.
+
+use sneath_io::{Error, Result};
+
+use crate::{Alignment, Ambiguous, DataType, Model};
+
+/// The shapes of the gamma distribution that are accepted.
+const GAMMA_SHAPES: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
+
+/// Which pairs lose a column in which some sample is missing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Deletion {
+    /// Only the pairs of that sample.
+    #[default]
+    Pairwise,
+    /// All of them.
+    Complete,
+}
+
+/// What becomes of a pair that is saturated or shares too few sites.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Undefined {
+    /// An error that names the pair.
+    #[default]
+    Refuse,
+    /// This distance, which may be NaN.
+    Value(f64),
+}
+
+/// How to measure. The default is the usual model with pairwise deletion.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The model, unless it is [`Model::usual`].
+    pub model: Option<Model>,
+    /// The shape of a gamma distribution of rates among sites.
+    pub gamma: Option<f64>,
+    /// Which pairs lose a column with missing data.
+    pub deletion: Deletion,
+    /// What IUPAC codes mean.
+    pub ambiguous: Ambiguous,
+    /// A pair that shares fewer sites than this, or none, is undefined.
+    pub min_overlap: u32,
+    /// What becomes of undefined pairs.
+    pub undefined: Undefined,
+    /// Whether [`Row::sites`](crate::Row::sites) is wanted. Counts are quicker without.
+    pub sites: bool,
+    /// Whether [`Distances::replicate`](crate::Distances::replicate) will be called.
+    pub bootstrap: bool,
+}
+
+impl Options {
+    /// The model for `alignment`, if it and the other options suit each other.
+    pub(crate) fn checked_model(&self, alignment: &Alignment) -> Result<Model> {
+        let data_type = alignment.data_type();
+        let model = self.model.unwrap_or(Model::usual(data_type));
+        let choose = |wanted: &dyn Fn(Model) -> bool| match Model::list(|model| {
+            model.suits(data_type) && wanted(model)
+        }) {
+            none if none.is_empty() => format!("no model of {data_type} does"),
+            models => format!("choose one of {models}"),
+        };
+        let overlap = self.ambiguous == Ambiguous::Overlap;
+        if !model.suits(data_type) {
+            let message = format!("{model} is no model of {data_type}, which this is");
+            Err(alignment.error(message).help(choose(&|_| true)))
+        } else if self.gamma.is_some() && !model.takes_gamma() {
+            Err(Error::new(format!("{model} does not take --gamma"))
+                .help(choose(&Model::takes_gamma)))
+        } else if self.gamma.is_some_and(|shape| !GAMMA_SHAPES.contains(&shape)) {
+            let (least, most) = GAMMA_SHAPES.into_inner();
+            Err(Error::new(format!("the shape of --gamma must lie between {least} and {most}")))
+        } else if overlap && data_type != DataType::Dna {
+            Err(alignment.error(format!("--ambiguous overlap is for DNA, and this is {data_type}")))
+        } else if overlap && !model.takes_overlap() {
+            Err(Error::new(format!("{model} does not take --ambiguous overlap"))
+                .help(choose(&Model::takes_overlap)))
+        } else {
+            Ok(model)
+        }
+    }
+}

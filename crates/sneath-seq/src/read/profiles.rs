@@ -1,0 +1,167 @@
+//! Tables of allele profiles, as chewBBACA, EnteroBase and PubMLST write them: a header that
+//! names the loci, then a row for each sample with its name first.
+
+use csv::ByteRecord;
+use itertools::Itertools;
+use sneath_io::limits::excerpt;
+use sneath_io::table::Dialect;
+use sneath_io::{Error, Input, Result, number};
+use sneath_matrix::Taxa;
+
+use crate::DataType;
+use crate::alignment::{Alignment, BAND, Band, Labels, Origin};
+use crate::alphabet::{MISSING, Symbol};
+
+const LOOKAHEAD: usize = 1 << 20;
+
+/// How callers, R, pandas and spreadsheets say that a locus has no allele.
+const NO_CALL: [&str; 22] = [
+    "-", "?", ".", "N", "X", "NA", "N/A", "#N/A", "NAN", "NULL", "NONE", "LNF", "PLNF", "NIPH",
+    "NIPHEM", "PLOT", "PLOT3", "PLOT5", "LOTSC", "ALM", "ASM", "PAMA",
+];
+
+/// Columns that describe a whole profile; they would add one to every distance.
+const NOT_LOCI: [&str; 5] = ["ST", "cgST", "rST", "clonal_complex", "scheme"];
+
+#[derive(Debug, Default)]
+struct Table {
+    header: ByteRecord,
+    /// The cell of each locus in a row.
+    cells: Vec<usize>,
+    labels: Labels,
+    taxa: Taxa,
+    /// Bands of loci, row by row.
+    bands: Vec<Vec<Symbol>>,
+}
+
+/// Reads all that is left of `input`.
+pub(super) fn read(input: &mut Input, origin: Origin) -> Result<Alignment> {
+    let lines_before = input.line() - 1;
+    let head = input.peek(LOOKAHEAD)?;
+    let mut reader = Dialect::of(&head[..head.len().min(LOOKAHEAD)]).reader(input);
+    let (mut table, mut record) = (Table::default(), ByteRecord::new());
+    while reader.read_byte_record(&mut record)? {
+        let line = lines_before + record.position().map_or(1, csv::Position::line);
+        table.add(&record).map_err(|error| error.at_line(line))?;
+    }
+    table.finish(origin)
+}
+
+impl Table {
+    fn add(&mut self, record: &ByteRecord) -> Result<()> {
+        let filled = record.iter().filter(|cell| !cell.trim_ascii().is_empty()).take(2).count();
+        if self.header.is_empty() {
+            // A lone cell above the header is a title.
+            if filled > 1 {
+                self.header = record.clone();
+            }
+            return Ok(());
+        }
+        // Joined files repeat their header.
+        if filled == 0 || *record == self.header {
+            return Ok(());
+        }
+        if self.taxa.is_empty() {
+            self.find_loci(record)?;
+        }
+        self.add_sample(record)
+    }
+
+    fn find_loci(&mut self, first_row: &ByteRecord) -> Result<()> {
+        // R leaves out the heading of the names.
+        if first_row.len() == self.header.len() + 1 && !first_row[self.header.len()].is_empty() {
+            self.header = [&b""[..]].into_iter().chain(&self.header).collect();
+        }
+        let headings = self.header.iter().map(<[u8]>::trim_ascii).enumerate().skip(1);
+        let is_call = |(place, heading)| {
+            Labels::number(heading).is_some_and(|number| number as usize != place)
+        };
+        if 2 * headings.clone().filter(|&heading| is_call(heading)).count() >= self.header.len() {
+            return Err(Error::new("the table starts with alleles, not with the names of loci")
+                .help("add a header row"));
+        }
+        for (cell, heading) in headings {
+            if heading.eq_ignore_ascii_case(b"distance") {
+                return Err(distances());
+            }
+            if heading.is_empty() || is_among(&NOT_LOCI, heading) {
+                continue;
+            }
+            if !self.labels.loci.insert(heading.into()) {
+                return Err(Error::new(format!("the locus {} appears twice", excerpt(heading))));
+            }
+            self.cells.push(cell);
+        }
+        self.bands.resize(self.cells.len().div_ceil(BAND), Vec::new());
+        Ok(())
+    }
+
+    fn add_sample(&mut self, record: &ByteRecord) -> Result<()> {
+        let name = record[0].trim_ascii();
+        self.taxa.push(name)?;
+        let named =
+            self.header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        if record.len() < named || record.iter().skip(named).any(|cell| !cell.is_empty()) {
+            let (name, found) = (excerpt(name), record.len());
+            return Err(Error::new(format!(
+                "{name} has {found} cells, but the header has {named}"
+            )));
+        }
+        for (band, cells) in self.bands.iter_mut().zip(self.cells.chunks(BAND)) {
+            for &cell in cells {
+                let call = &record[cell];
+                band.push(Labels::number(call).map_or_else(|| allele(call, &mut self.labels), Ok)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, origin: Origin) -> Result<Alignment> {
+        let Self { labels, taxa, bands, .. } = self;
+        if labels.loci.is_empty() {
+            return Err(origin.error("the table needs a header of loci and a row for each sample"));
+        }
+        if taxa.iter().all(|name| labels.loci.contains(name.as_bytes())) {
+            return Err(distances());
+        }
+        let by_locus = |rows: Vec<Symbol>| {
+            let width = rows.len() / taxa.len();
+            let locus = |locus| rows[locus..].iter().step_by(width).copied().collect_vec();
+            Band::Alleles((0..width).map(locus).collect())
+        };
+        let bands = bands.into_iter().map(by_locus).collect();
+        let sites = labels.loci.len();
+        Ok(Alignment { taxa, sites, data_type: DataType::Alleles, bands, labels, origin })
+    }
+}
+
+/// Any call but a plain number.
+fn allele(call: &[u8], labels: &mut Labels) -> Result<Symbol> {
+    let call = call.trim_ascii();
+    let call = call.strip_prefix(b"INF-").unwrap_or(call);
+    // pandas writes 12 as 12.0 in a column that has a hole.
+    let call = call.strip_suffix(b".0").unwrap_or(call);
+    if let Some(number) = Labels::number(call) {
+        return Ok(number);
+    }
+    if is_among(&NO_CALL, call) || call.strip_prefix(b"-").and_then(Labels::number).is_some() {
+        return Ok(MISSING);
+    }
+    if call.iter().any(|byte| b".,".contains(byte)) {
+        let with_point = call.iter().map(|&byte| if byte == b',' { b'.' } else { byte });
+        if number::parse(&with_point.collect_vec()).is_some() {
+            return Err(Error::new(format!("{} is no allele", excerpt(call)))
+                .help("if these are distances, nj and upgma read them"));
+        }
+    }
+    Ok(labels.symbol(call))
+}
+
+fn is_among(words: &[&str], text: &[u8]) -> bool {
+    words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(text))
+}
+
+fn distances() -> Error {
+    Error::new("this looks like a table of distances, not of allele profiles")
+        .help("nj and upgma read it and write a tree")
+}
