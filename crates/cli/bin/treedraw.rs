@@ -1,3 +1,5 @@
 //! The `treedraw` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::treedraw::Treedraw>()
+}
