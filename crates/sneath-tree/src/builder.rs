@@ -26,12 +26,26 @@ struct Draft {
     previous_sibling: u32,
 }
 
+impl Draft {
+    fn unattached(node: Node) -> Self {
+        Self { node, last_child: NONE, previous_sibling: NONE }
+    }
+}
+
 impl Builder {
+    /// The nodes of `tree`, with their numbers, labels and comments, but no branches.
+    pub(crate) fn with_nodes_of(tree: &Tree) -> Self {
+        // Room for a new root.
+        let mut drafts = Vec::with_capacity(tree.nodes.len() + 1);
+        drafts.extend(tree.nodes.iter().cloned().map(Draft::unattached));
+        Self { drafts, text: tree.text.clone() }
+    }
+
     /// Makes a node and returns its number, counted from 0. The finished tree renumbers them.
     pub fn node(&mut self, label: &str) -> usize {
         let label = store(&mut self.text, label);
         let node = Node { parent: NONE, end: 0, length: f64::NAN, label, comment: 0..0 };
-        self.drafts.push(Draft { node, last_child: NONE, previous_sibling: NONE });
+        self.drafts.push(Draft::unattached(node));
         self.drafts.len() - 1
     }
 
@@ -45,6 +59,38 @@ impl Builder {
         let previous = std::mem::replace(&mut self.drafts[parent].last_child, child as u32);
         self.drafts[child].previous_sibling = previous;
         self.drafts[child].node.length = length.unwrap_or(f64::NAN);
+    }
+
+    /// Attaches every node to its parent, children in the order of their first tips, and returns
+    /// the root. The tips are the first `tips` nodes, and the root is its own parent.
+    pub(crate) fn attach_all(
+        &mut self,
+        tips: usize,
+        parents: &[usize],
+        length: impl Fn(usize) -> Option<f64>,
+    ) -> usize {
+        let mut root = 0;
+        for mut node in 0..tips {
+            loop {
+                let parent = parents[node];
+                if parent == node {
+                    root = node;
+                    break;
+                }
+                let is_first_child = self.drafts[parent].last_child == NONE;
+                self.attach(parent, node, length(node));
+                if !is_first_child {
+                    break;
+                }
+                node = parent;
+            }
+        }
+        root
+    }
+
+    /// A node, to change what it carries.
+    pub(crate) fn node_mut(&mut self, node: usize) -> &mut Node {
+        &mut self.drafts[node].node
     }
 
     /// The tree below `root`.

@@ -1,12 +1,29 @@
-//! Phylogenetic trees: Newick, rooting, splits, comparison and counting.
+//! Phylogenetic trees: Newick and Nexus, rooting, support, consensus, comparison and counting.
+//!
+//! ```
+//! use sneath_tree::{Tree, root};
+//!
+//! let tree: Tree = "(A:1,B:2,C:6);".parse()?;
+//! assert_eq!(root::midpoint(tree)?.ladderized().to_string(), "(C:4,(A:1,B:2):2);");
+//! # Ok::<(), sneath_io::Error>(())
+//! ```
 
 mod builder;
+pub mod count;
+mod edit;
+mod fit;
 pub mod newick;
 mod paths;
 mod read;
+pub mod root;
+mod splits;
+#[cfg(test)]
+mod testing;
 mod tree;
 
 pub use builder::Builder;
+pub use fit::Fit;
 pub use paths::path_lengths;
-pub use read::{Reader, Source, map_trees};
+pub use read::{Reader, Source, map_sources, map_trees};
+pub use splits::{compare, consensus, support};
 pub use tree::{NodeId, Tree};

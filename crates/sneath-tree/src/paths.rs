@@ -30,7 +30,7 @@ pub fn path_lengths(tree: &Tree) -> Result<Matrix> {
 }
 
 /// Gives the rows of the lower triangle of path lengths, in any order.
-pub(crate) struct Paths {
+struct Paths {
     tip_depths: Vec<f64>,
     /// For each tip, the fork at which it parts from the tip before it.
     forks: Vec<Fork>,
@@ -43,10 +43,10 @@ struct Fork {
 }
 
 impl Paths {
-    pub fn new(tree: &Tree, depths: Vec<f64>) -> Self {
-        let tips_before = tree.tips_before();
+    fn new(tree: &Tree, depths: Vec<f64>) -> Self {
+        let runs = tree.tip_runs();
         let fork =
-            |node: NodeId| Fork { depth: depths[node], first_tip: tips_before[node] as usize };
+            |node: NodeId| Fork { depth: depths[node], first_tip: runs[node].start as usize };
         let after_tips = tree.tips().map(|tip| tip + 1).filter(|next| tree.nodes().contains(next));
         let forks = after_tips.filter_map(|next| tree.parent(next));
         let forks = std::iter::once(Tree::ROOT).chain(forks).map(fork).collect();
@@ -54,7 +54,7 @@ impl Paths {
     }
 
     /// Fills `row` with the distances from tip number `row.len()` to the tips before it.
-    pub fn fill(&self, row: &mut [f64]) {
+    fn fill(&self, row: &mut [f64]) {
         let mut end = row.len();
         let depth = self.tip_depths[end];
         while end > 0 {
@@ -64,6 +64,30 @@ impl Paths {
                 *cell = (depth - fork.depth) + (other - fork.depth);
             }
             end = fork.first_tip;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn paths_are_the_sums_of_their_branches_before_and_after_pruning() {
+        for (case, mut rng) in cases(100).enumerate() {
+            let tree = random_tree(&mut rng, 1 + case % 25, &[0.0, 0.1, 0.7, -0.2, 3.0]);
+            let pruned = tree.pruned(|name| !name.ends_with(['1', '4', '5'])).unwrap();
+            let tips = tree.tips().map(|tip| (tree.label(tip), tip)).into_group_map();
+            for Matrix { taxa, distances, .. } in [&tree, &pruned].map(|t| path_lengths(t).unwrap())
+            {
+                for (i, j) in (0..taxa.len()).tuple_combinations() {
+                    let expected = distance(&tree, tips[&taxa[i]][0], tips[&taxa[j]][0]);
+                    assert_close(distances.get(i, j), expected);
+                }
+            }
         }
     }
 }

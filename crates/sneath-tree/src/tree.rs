@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use sneath_io::{Error, Result};
+use itertools::Itertools;
+use sneath_io::{Error, Result, number};
 use sneath_matrix::Taxa;
 
 /// A node's place in its tree's preorder.
@@ -36,6 +37,21 @@ impl Node {
         let (parent, end) = (parent as u32, id as u32 + 1);
         Self { parent, end, length: f64::NAN, label: 0..0, comment: 0..0 }
     }
+
+    /// Takes the label and the comment of `other`, each only if this node has none.
+    pub fn inherit(&mut self, other: &Self) {
+        for (own, theirs) in [(&mut self.label, &other.label), (&mut self.comment, &other.comment)]
+        {
+            if Range::is_empty(own) {
+                *own = theirs.clone();
+            }
+        }
+    }
+
+    /// Removes the label and the comment.
+    pub fn clear(&mut self) {
+        (self.label, self.comment) = (0..0, 0..0);
+    }
 }
 
 impl Tree {
@@ -67,6 +83,28 @@ impl Tree {
         std::iter::successors(inside(node + 1), move |&child| inside(self.subtree(child).end))
     }
 
+    /// The nodes above `node`, from its parent to the root.
+    #[inline]
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        std::iter::successors(self.parent(node), |&above| self.parent(above))
+    }
+
+    /// Whether `node` has exactly one child.
+    #[inline]
+    pub(crate) fn is_unary(&self, node: NodeId) -> bool {
+        !self.is_tip(node) && self.nodes[node + 1].end == self.nodes[node].end
+    }
+
+    /// The lowest node with every tip below it: the root, unless that has a single child.
+    pub(crate) fn crown(&self) -> NodeId {
+        self.nodes().take_while(|&node| self.is_unary(node)).count()
+    }
+
+    /// The second child of a two-way crown. Unrooted, its branch and the first child's are one.
+    pub(crate) fn twin(&self) -> Option<NodeId> {
+        self.children(self.crown()).collect_tuple().map(|(_, second)| second)
+    }
+
     /// Whether `node` has no children.
     #[inline]
     pub fn is_tip(&self, node: NodeId) -> bool {
@@ -88,27 +126,37 @@ impl Tree {
         Taxa::from_names(self.names())
     }
 
-    /// For each node, and for the end of the nodes, how many tips come before it. So the tips of
-    /// a subtree are a run of numbers too.
-    pub(crate) fn tips_before(&self) -> Vec<u32> {
-        let mut counts = Vec::with_capacity(self.nodes.len() + 1);
-        counts.push(0);
-        for node in self.nodes() {
-            counts.push(counts[node] + u32::from(self.is_tip(node)));
+    /// The tips below each node, as a run of their numbers in written order.
+    pub(crate) fn tip_runs(&self) -> Vec<Range<u32>> {
+        let mut runs = vec![0..0; self.nodes.len()];
+        let mut tips = 0;
+        for (node, run) in runs.iter_mut().enumerate() {
+            run.start = tips;
+            tips += u32::from(self.is_tip(node));
         }
-        counts
+        for node in self.nodes() {
+            runs[node].end = runs.get(self.subtree(node).end).map_or(tips, |next| next.start);
+        }
+        runs
     }
 
-    /// Each node's distance from the root. Every branch must have a length; the root's is ignored.
+    /// Each node's distance from the root, whose own length is ignored. A branch that parts tips
+    /// and has no length is an error.
     pub fn depths(&self) -> Result<Vec<f64>> {
+        self.require_lengths()?;
         let mut depths = vec![0.0; self.nodes.len()];
         for (node, parent) in self.branches() {
-            let length = self.length(node).ok_or_else(|| {
-                Error::new(format!("{} has no length", self.describe_branch(node)))
-            })?;
-            depths[node] = depths[parent] + length;
+            depths[node] = depths[parent] + self.length(node).unwrap_or(0.0);
         }
         Ok(depths)
+    }
+
+    /// Refuses, by name, a branch that parts tips and has no length.
+    pub fn require_lengths(&self) -> Result<()> {
+        match self.nodes().skip(self.crown() + 1).find(|&node| self.length(node).is_none()) {
+            Some(node) => Err(Error::new(format!("{} has no length", self.describe_branch(node)))),
+            None => Ok(()),
+        }
     }
 
     /// Every node but the root, with its parent; parents before children.
@@ -167,4 +215,13 @@ pub(crate) fn store(text: &mut String, piece: &str) -> Range<u32> {
     let start = offset(text);
     text.push_str(piece);
     start..offset(text)
+}
+
+/// The length of two branches end to end; absent only if both are.
+pub(crate) fn joined(first: Option<f64>, second: Option<f64>) -> Option<f64> {
+    match (first, second) {
+        (Some(a), Some(b)) if a * b < 0.0 => Some(number::denoise(a + b, a)),
+        (Some(a), Some(b)) => Some(a + b),
+        _ => first.or(second),
+    }
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use sneath_io::limits::{MAX_NAME_BYTES, MAX_TAXA, checked_name, excerpt};
 use sneath_io::{Error, Result, memory, number};
 
+use super::could_be_decimals;
 use crate::read::Translation;
 use crate::tree::{Node, store};
 use crate::{NodeId, Tree};
@@ -62,7 +63,7 @@ impl<'a> Parser<'a> {
         let mut node = self.first_tip(Tree::ROOT)?;
         loop {
             node = match (self.skip_filler(node)?, self.tree.parent(node)) {
-                (Some(b';'), None) => return Ok(()),
+                (Some(b';'), None) if !self.is_prose() => return Ok(()),
                 (Some(b','), Some(parent)) => {
                     self.at += 1;
                     self.refuse_decimal_comma(node)?;
@@ -77,6 +78,12 @@ impl<'a> Parser<'a> {
                 (found, _) => return Err(self.unexpected(found, node)),
             };
         }
+    }
+
+    /// A lone tip is a tree, but bare words with no parentheses are more likely a log line.
+    fn is_prose(&self) -> bool {
+        let has_blank = self.tree.label(Tree::ROOT).contains(' ');
+        self.tree.is_tip(Tree::ROOT) && has_blank && !self.text.starts_with(['\'', '"'])
     }
 
     /// Opens nodes below `parent`, one for each `(`, and reads the tip that follows.
@@ -128,9 +135,6 @@ impl<'a> Parser<'a> {
         let word = self.word();
         let problem = match number::parse(word.as_bytes()) {
             Some(length) if length.abs() <= MAX_LENGTH => return Ok(length),
-            _ if word.starts_with("the output above is incomplete") => {
-                return Err(Error::new("the tool that wrote this input failed; it is incomplete"));
-            }
             _ if self.at == self.text.len() => return Err(self.unexpected(None, node)),
             Some(length) if length.is_finite() => "is over 1e100, the limit",
             Some(_) => "is not finite",
@@ -145,11 +149,8 @@ impl<'a> Parser<'a> {
     fn refuse_decimal_comma(&self, previous: NodeId) -> Result<()> {
         let (before, after) = self.text.as_bytes().split_at(self.at);
         let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let is_whole = || {
-            let mut length = before.iter().rev().skip(1);
-            length.find(|&&byte| !byte.is_ascii_digit() && byte != b'-') == Some(&b':')
-        };
-        if digits == 0 || !matches!(after.get(digits), Some(b',' | b')')) || !is_whole() {
+        let ends_tip = matches!(after.get(digits), Some(b',' | b')'));
+        if !ends_tip || !could_be_decimals(before, &after[..digits]) {
             return Ok(());
         }
         let branch = self.tree.describe_branch(previous);

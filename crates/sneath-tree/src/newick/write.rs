@@ -4,6 +4,7 @@ use std::fmt;
 
 use sneath_io::{nexus, number};
 
+use super::could_be_decimals;
 use crate::{NodeId, Tree};
 
 const PUNCTUATION: &[u8] = b"()[]':;,\"";
@@ -19,8 +20,9 @@ pub fn write(out: &mut Vec<u8>, tree: &Tree) {
             continue;
         }
         write_branch(out, tree, node);
-        let ancestors = std::iter::successors(tree.parent(node), |&above| tree.parent(above));
-        for finished in ancestors.take_while(|&above| tree.subtree(above).end == node + 1) {
+        for finished in
+            tree.ancestors(node).take_while(|&above| tree.subtree(above).end == node + 1)
+        {
             out.push(b')');
             write_branch(out, tree, finished);
         }
@@ -29,12 +31,19 @@ pub fn write(out: &mut Vec<u8>, tree: &Tree) {
 }
 
 fn write_branch(out: &mut Vec<u8>, tree: &Tree, node: NodeId) {
-    nexus::write_word(out, tree.label(node), PUNCTUATION);
+    let label = tree.label(node);
+    let is_ambiguous = tree.length(node).is_none() && could_be_decimals(out, label.as_bytes());
+    nexus::write_word(out, label, if is_ambiguous { b"0123456789" } else { PUNCTUATION });
+    let comment = tree.comment(node);
+    // BEAST's annotations stand before the length; NHX tags and RAxML's supports after it.
+    let is_early = comment.starts_with("[&") && !comment.starts_with("[&&");
+    let (early, late) = if is_early { (comment, "") } else { ("", comment) };
+    out.extend_from_slice(early.as_bytes());
     if let Some(length) = tree.length(node) {
         out.push(b':');
         number::write_significant(out, length);
     }
-    out.extend_from_slice(tree.comment(node).as_bytes());
+    out.extend_from_slice(late.as_bytes());
 }
 
 impl fmt::Display for Tree {

@@ -2,17 +2,19 @@
 
 mod nexus;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use std::str::FromStr;
 use std::sync::Arc;
 
-use sneath_io::nexus::skip_filler;
+use sneath_io::nexus::{refuse_failure_notice, skip_filler};
 use sneath_io::{Error, Input, Kind, Result};
 
 use crate::{Tree, newick};
 pub(crate) use nexus::Translation;
 use nexus::TreesBlocks;
-pub use source::{Source, map_trees};
+pub use source::{Source, map_sources, map_trees};
 
 /// The trees of one input, in order. An input without any is an error.
 ///
@@ -77,6 +79,7 @@ impl Reader {
         }
         self.trees_read += 1;
         let (line, length) = (input.line(), newick::peek_tree(input)?);
+        refuse_failure_notice(input, length)?;
         let (text, file) = (input.advance(length).to_vec(), self.file.clone());
         Ok(Some(Source { text, translation, file, line, number: self.trees_read }))
     }

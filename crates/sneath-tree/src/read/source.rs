@@ -29,6 +29,16 @@ impl Source {
         tree.map_err(|error| error.in_file(&self.file))
     }
 
+    /// The name of the input.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The tree's place in its input, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
     /// Places an error about this tree: its file, its line and, after the first, its number.
     pub fn locate(&self, error: Error) -> Error {
         let error = match self.number {
@@ -55,6 +65,15 @@ pub fn map_trees<T: Send>(
     work: impl Fn(Tree) -> Result<T> + Sync,
     mut consume: impl FnMut(T) -> Result<()> + Send,
 ) -> Result<()> {
+    map_sources(sources, work, |_, result| consume(result))
+}
+
+/// As [`map_trees`], for a `consume` that must know which tree a result belongs to.
+pub fn map_sources<T: Send>(
+    sources: impl Iterator<Item = Result<Source>> + Send,
+    work: impl Fn(Tree) -> Result<T> + Sync,
+    mut consume: impl FnMut(&Source, T) -> Result<()> + Send,
+) -> Result<()> {
     let batches = sources.batching(|sources| {
         let mut bytes = 0;
         let has_room = |source: &Result<Source>| {
@@ -68,11 +87,12 @@ pub fn map_trees<T: Send>(
         let mut source = source?;
         let tree = source.parse()?;
         source.text = Vec::new();
-        work(tree).map_err(|error| source.locate(error))
+        let result = work(tree).map_err(|error| source.locate(error))?;
+        Ok((source, result))
     };
     map_ordered(
         batches,
-        |batch| batch.into_iter().map(work_on).collect::<Result<Vec<T>>>(),
-        |results| results.into_iter().try_for_each(&mut consume),
+        |batch| batch.into_iter().map(work_on).collect::<Result<Vec<_>>>(),
+        |results| results.into_iter().try_for_each(|(source, result)| consume(&source, result)),
     )
 }

@@ -1,0 +1,134 @@
+use itertools::Itertools;
+use rand::RngExt;
+use sneath_io::Progress;
+
+use super::*;
+use crate::testing::*;
+
+const UNEVEN: &[f64] = &[0.11, 0.237, 1.0 / 3.0, 0.7071, 1.9, 3.13, 0.019];
+const TIED: &[f64] = &[0.0, 1.0, 1.0, 2.0];
+const NEGATIVE: &[f64] = &[-0.3, 0.0, 0.4, 1.0 / 7.0, 1.3, 2.0];
+
+type Method = fn(Tree) -> Tree;
+
+const METHODS: [Method; 3] = [
+    |tree| midpoint(tree).unwrap(),
+    |tree| minvar(tree).unwrap(),
+    |tree| mad(tree, &Progress::default()).unwrap(),
+];
+
+fn trees(lengths: &[f64]) -> impl Iterator<Item = Tree> {
+    cases(120).enumerate().map(|(case, mut rng)| random_tree(&mut rng, 2 + case % 22, lengths))
+}
+
+/// Each inner branch is labelled with its own split.
+fn with_splits_as_labels(mut tree: Tree) -> Tree {
+    for node in tree.nodes().skip(1) {
+        if !tree.is_tip(node) {
+            tree.set_label(node, &split(&tree, node).iter().join("+"));
+        }
+    }
+    tree
+}
+
+fn assert_same_unrooted(found: &Tree, original: &Tree) {
+    let (lengths, expected) = (splits(found), splits(original));
+    assert!(lengths.keys().eq(expected.keys()), "{found} from {original}");
+    lengths.values().zip(expected.values()).for_each(|(&a, &b)| assert_close(a, b));
+    let tips = found.tips().count();
+    for node in found.nodes().filter(|&node| (2..tips - 1).contains(&clade(found, node).len())) {
+        assert_eq!(found.label(node), split(found, node).iter().join("+"));
+    }
+}
+
+/// The greatest depth, the variance of the depths, and the summed ancestor deviation.
+fn scores(tree: &Tree) -> [f64; 3] {
+    let depths = tree.tips().map(|tip| (tip, distance(tree, Tree::ROOT, tip))).collect_vec();
+    let mean = depths.iter().map(|(_, depth)| depth).sum::<f64>() / depths.len() as f64;
+    let deviations = depths.iter().tuple_combinations().map(|(&(a, to_a), &(b, to_b))| {
+        let between = distance(tree, a, b);
+        if between.abs() < 1e-12 { 0.0 } else { ((to_a - to_b) / between).powi(2) }
+    });
+    let greatest = depths.iter().map(|&(_, depth)| depth).fold(f64::MIN, f64::max);
+    [greatest, depths.iter().map(|(_, depth)| (depth - mean).powi(2)).sum(), deviations.sum()]
+}
+
+#[test]
+fn every_rooting_keeps_lengths_and_labels_with_their_splits() {
+    for tree in trees(NEGATIVE).map(with_splits_as_labels) {
+        let all = everywhere(tree.clone()).collect_vec();
+        assert_eq!(all.iter().map(|tree| split(tree, FIRST)).unique().count(), splits(&tree).len());
+        assert_eq!(all.len(), splits(&tree).len());
+        let optimal = METHODS.map(|method| method(tree.clone()));
+        for rooted in all.iter().chain(&optimal) {
+            assert_eq!(rooted.children(Tree::ROOT).count(), 2);
+            assert_same_unrooted(rooted, &tree);
+        }
+        let plain = unrooted(tree.clone());
+        assert!(plain.children(Tree::ROOT).count() >= tree.tips().count().min(3));
+        assert_same_unrooted(&plain, &tree);
+        assert_same_unrooted(&tree.ladderized(), &tree);
+    }
+}
+
+#[test]
+fn no_point_on_any_branch_scores_better_than_the_root() {
+    for tree in trees(UNEVEN).step_by(3).chain(trees(TIED).step_by(5)) {
+        let best = [0, 1, 2].map(|method| scores(&METHODS[method](tree.clone()))[method]);
+        let unrooted = Unrooted::new(tree);
+        for (node, tenths) in unrooted.branches().cartesian_product(0..=10) {
+            let shares = [tenths, 10 - tenths].map(|tenths| f64::from(tenths) / 10.0);
+            let other =
+                unrooted.rooted(node, shares.map(|s| Some(s * unrooted.tree.nodes[node].length)));
+            assert!(scores(&other).iter().zip(best).all(|(score, best)| best <= score + 1e-9));
+        }
+    }
+}
+
+#[test]
+fn the_midpoint_halves_the_longest_path_despite_negative_lengths() {
+    for tree in trees(NEGATIVE) {
+        let rooted = midpoint(tree).unwrap();
+        let pairs =
+            rooted.tips().tuple_combinations().map(|(a, b)| (a, b, distance(&rooted, a, b)));
+        let longest = pairs.clone().map(|(.., length)| length).fold(f64::MIN, f64::max);
+        let is_half = |tip| (2.0 * distance(&rooted, Tree::ROOT, tip) - longest).abs() < 1e-9;
+        let mut longest_pairs = pairs.filter(|(.., length)| longest - length < 1e-9);
+        assert!(longest_pairs.any(|(a, b, _)| is_half(a) && is_half(b)), "{rooted}");
+    }
+}
+
+#[test]
+fn rooting_the_written_tree_again_changes_no_byte() {
+    for tree in [UNEVEN, TIED, NEGATIVE].into_iter().flat_map(trees) {
+        for method in METHODS {
+            let once = method(tree.clone()).to_string();
+            assert_eq!(method(once.parse().unwrap()).to_string(), once);
+        }
+    }
+}
+
+#[test]
+fn an_outgroup_is_accepted_exactly_if_no_split_conflicts_with_it() {
+    let mut outcomes = [0; 2];
+    for mut rng in cases(600) {
+        let tree = random_tree(&mut rng, 7, UNEVEN);
+        let all = clade(&tree, Tree::ROOT);
+        let group: Names = all.iter().filter(|_| rng.random_bool(0.35)).cloned().collect();
+        let rest = &all - &group;
+        let fits = |side: &Names| {
+            [&group, &rest].iter().any(|part| side.is_subset(part) || side.is_superset(part))
+        };
+        let rooted = outgroup(tree.clone(), |name| group.contains(name));
+        let is_proper = !group.is_empty() && !rest.is_empty();
+        assert_eq!(rooted.is_ok(), is_proper && splits(&tree).keys().all(fits));
+        outcomes[usize::from(rooted.is_ok())] += 1;
+        if let Ok(rooted) = rooted {
+            assert!([&group, &rest].contains(&&clade(&rooted, FIRST)));
+            let lengths = splits(&rooted);
+            splits(&tree).iter().for_each(|(side, &length)| assert_close(lengths[side], length));
+            assert_close(lengths.values().sum(), splits(&tree).values().sum());
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 100));
+}

@@ -1,0 +1,127 @@
+//! How well replicate trees support the branches of a reference tree.
+//!
+//! A branch of no length was placed arbitrarily, as among identical sequences. In a replicate it
+//! is no evidence for its split, and in the reference it earns nothing.
+//!
+//! ```
+//! use sneath_tree::support::{Method, Reference};
+//!
+//! let reference = Reference::new("((A,B),C,(D,E));".parse()?, Method::Felsenstein, 0.0)?;
+//! let mut tally = reference.tally();
+//! for replicate in ["((A,B),D,(C,E));", "(A,(B,(C,(D,E))));"] {
+//!     tally.add(&reference.score(&replicate.parse()?)?);
+//! }
+//! assert_eq!(reference.labelled(&tally, 0).to_string(), "((A,B)100,C,(D,E)50);");
+//! # Ok::<(), sneath_io::Error>(())
+//! ```
+
+use foldhash::HashMap;
+use sneath_io::{Result, number};
+
+use super::transfer::Transfer;
+use super::{Key, Split, Splits, View, is_evidence, require_same_tips};
+use crate::Tree;
+
+/// What a replicate that lacks a split gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Nothing (Felsenstein 1985). A replicate costs O(n).
+    Felsenstein,
+    /// More, the fewer tips must move to make the split (Lemoine et al. 2018). A replicate costs
+    /// O(n log² n) at worst.
+    Transfer,
+}
+
+/// The tree whose branches are scored.
+#[derive(Debug)]
+pub struct Reference {
+    tree: Tree,
+    splits: Splits,
+    index: HashMap<Key, u32>,
+    /// The points that each split earns from a replicate that has it; 0 if it can earn none.
+    full_marks: Vec<u32>,
+    transfer: Option<Transfer>,
+    zero: f64,
+}
+
+/// The points that one replicate gives each split of the reference.
+#[derive(Debug)]
+pub struct Score(Vec<u32>);
+
+/// The sum of the replicates' scores. Whole numbers, so their order does not matter.
+#[derive(Debug)]
+pub struct Tally {
+    points: Vec<u64>,
+    replicates: u64,
+}
+
+impl Tally {
+    /// Counts one replicate.
+    pub fn add(&mut self, score: &Score) {
+        self.points.iter_mut().zip(&score.0).for_each(|(sum, &points)| *sum += u64::from(points));
+        self.replicates += 1;
+    }
+
+    /// How many have been counted.
+    pub fn replicates(&self) -> u64 {
+        self.replicates
+    }
+}
+
+impl Reference {
+    /// Prepares to score `tree`, counting branches no longer than `zero` as having no length.
+    pub fn new(tree: Tree, method: Method, zero: f64) -> Result<Self> {
+        let splits = Splits::new(&tree, View::Unrooted);
+        let can_earn = |split: &Split| !split.is_trivial && is_evidence(split.length(), zero);
+        let index = splits.index(can_earn);
+        let mut full_marks: Vec<u32> = splits.list.iter().map(|s| can_earn(s).into()).collect();
+        let transfer = match method {
+            Method::Felsenstein => None,
+            Method::Transfer => Some(Transfer::new(&tree, &splits, &mut full_marks)?),
+        };
+        Ok(Self { tree, splits, index, full_marks, transfer, zero })
+    }
+
+    /// A tally of no replicates.
+    pub fn tally(&self) -> Tally {
+        Tally { points: vec![0; self.full_marks.len()], replicates: 0 }
+    }
+
+    /// Scores a replicate, which must have the same tips.
+    pub fn score(&self, replicate: &Tree) -> Result<Score> {
+        let splits = Splits::new(replicate, View::Unrooted);
+        require_same_tips(&self.tree, replicate, [self.splits.all_tips, splits.all_tips])?;
+        let counts = |split: &Split| !split.is_trivial && is_evidence(split.length(), self.zero);
+        let mut points = vec![0; self.full_marks.len()];
+        for split in splits.list.iter().filter(|split| counts(split)) {
+            if let Some(&place) = self.index.get(&split.key) {
+                points[place as usize] = self.full_marks[place as usize];
+            }
+        }
+        if let Some(transfer) = &self.transfer {
+            let counts = |node| splits.place(node).is_some_and(|place| counts(&splits.list[place]));
+            transfer.score_absent(replicate, counts, &mut points);
+        }
+        Ok(Score(points))
+    }
+
+    /// The tree with supports as its inner labels, in percent to at most `decimals` places.
+    pub fn labelled(mut self, tally: &Tally, decimals: u8) -> Tree {
+        for node in self.tree.nodes() {
+            let Some(place) = self.splits.place(node).filter(|_| !self.tree.is_tip(node)) else {
+                continue;
+            };
+            let possible = u64::from(self.full_marks[place]) * tally.replicates;
+            let is_trivial = self.splits.list[place].is_trivial;
+            let label = (!is_trivial).then(|| percent(tally.points[place], possible, decimals));
+            self.tree.set_label(node, &label.unwrap_or_default());
+        }
+        self.tree
+    }
+}
+
+/// `part` of `whole` in percent, with no trailing zeros.
+pub(super) fn percent(part: u64, whole: u64, decimals: u8) -> String {
+    let unit = number::POWERS_OF_TEN[usize::from(decimals.min(12))];
+    number::significant((100.0 * unit * part as f64 / whole.max(1) as f64).round() / unit)
+}
