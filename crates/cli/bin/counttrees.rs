@@ -1,3 +1,5 @@
-//! The `counttrees` binary.
+//! The `counttrees` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::counttrees::Counttrees>()
+}

@@ -1,3 +1,5 @@
-//! The `reroot` binary.
+//! The `reroot` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::reroot::Reroot>()
+}

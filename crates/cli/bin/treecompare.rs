@@ -1,3 +1,5 @@
-//! The `treecompare` binary.
+//! The `treecompare` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::treecompare::Treecompare>()
+}

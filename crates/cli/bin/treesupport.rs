@@ -1,3 +1,5 @@
-//! The `treesupport` binary.
+//! The `treesupport` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::treesupport::Treesupport>()
+}
