@@ -1,1 +1,120 @@
-//! matrix_input
+//! What the tools that read matrices accept and refuse.
+
+use crate::support::matrices::Table;
+use crate::support::{
+    assert_reads_every_form, assert_refuses_every_fault, files_in, read, rows, sh, sh_with,
+};
+
+const FORMATS: [&str; 6] = ["phylip", "lower", "tsv", "csv", "long", "nexus"];
+
+#[test]
+fn every_form_gives_the_same_bytes() {
+    for tool in ["distconv -O tsv", "distclust -t 0.08,0.15"] {
+        assert_reads_every_form(tool, "matrix", "expected.tsv", |found, expected| {
+            found == expected
+        });
+    }
+    let found = Table::parse(&sh("distconv -O tsv cases/matrix/expected.tsv").ok());
+    assert_eq!(found.difference(&Table::parse(&read("cases/matrix/expected.tsv")), 0.0), None);
+}
+
+#[test]
+fn forms_mix_with_line_ends_long_names_and_gzip() {
+    let rename = "sed 's/Ypestis/Yersinia_pestis_CO92/g'";
+    let expected = sh(&format!("{rename} cases/matrix/expected.tsv | distconv")).ok();
+    let is_plain_text = |file: &String| !file.ends_with(".gz") && !file.contains("utf16");
+    for file in files_in("cases/matrix/same").into_iter().filter(is_plain_text) {
+        // A long name is not strict PHYLIP, in which alone a name may touch its first distance.
+        let renames = if file.contains("touching") { ["cat", rename] } else { [rename, "cat"] };
+        let [before, after] = renames;
+        let ends = r"tr -d '\r' | sed 's/$/\r/'";
+        let command =
+            format!("{before} {file} | {ends} | gzip | distconv -O tsv | {after} | distconv");
+        assert_eq!(sh(&command).ok(), expected, "{file}");
+    }
+}
+
+#[test]
+fn every_fault_is_refused_by_name() {
+    assert_refuses_every_fault("distconv", "matrix");
+}
+
+#[test]
+fn streaming_refuses_every_fault_that_needs_no_matrix_to_see() {
+    for fault in rows(&read("cases/matrix/refuse.tsv")) {
+        let run =
+            sh(&format!("ulimit -v 2000000; distclust -t 0.1 cases/matrix/refuse/{}", fault[0]));
+        if fault[0].starts_with("long-") {
+            run.ok();
+        } else {
+            run.refused(&fault[2].split(',').collect::<Vec<_>>());
+        }
+    }
+}
+
+/// These cases are additive, so the expected trees say what the matrices hold.
+#[test]
+fn special_cases_hold_the_path_lengths_of_their_trees() {
+    let cases = rows(&read("cases/matrix/special.tsv"));
+    let cases: Vec<_> =
+        cases.iter().filter(|case| case[1].starts_with("nj") && !case[3].is_empty()).collect();
+    assert!(cases.len() > 25);
+    for case in cases {
+        let found =
+            sh(&format!("distconv --sort -O tsv --precision 12 cases/matrix/special/{}", case[0]));
+        assert_eq!(
+            found.ok(),
+            sh_with("distconv --sort -O tsv --precision 12", &case[3]).ok(),
+            "{case:?}"
+        );
+    }
+}
+
+#[test]
+fn every_special_case_survives_every_format() {
+    for file in files_in("cases/matrix/special") {
+        let through = FORMATS.map(|format| format!(" | distconv -O {format}")).concat();
+        let expected = sh(&format!("distconv {file}")).ok();
+        assert_eq!(sh(&format!("cat {file}{through} | distconv")).ok(), expected, "{file}");
+    }
+}
+
+#[test]
+fn messages_name_the_option_that_helps() {
+    for (file, option) in [
+        ("similarity-percent.tsv", "distconv --similarity 100"),
+        ("similarity-long.tsv", "distconv --similarity 100"),
+        ("asymmetric.tsv", "distconv --symmetrize"),
+        ("na.csv", "nj --missing"),
+        ("minus-one.phy", "nj --missing"),
+        ("long-missing-pair.tsv", "nj --missing"),
+        ("alignment.fasta", "seqdist"),
+        ("allele-profiles.tsv", "seqdist"),
+    ] {
+        sh(&format!("distconv cases/matrix/refuse/{file}")).refused(&[option]);
+    }
+    sh("distconv cases/matrix/refuse/ragged-long.phy").refused(&["ragged-long.phy:4:", "Ypestis"]);
+}
+
+#[test]
+fn the_output_of_a_failed_tool_is_refused() {
+    for format in FORMATS {
+        let whole = sh(&format!("distconv -O {format} cases/matrix/expected.tsv")).ok();
+        for cut in [0, whole[..whole.len() - 20].rfind('\n').unwrap(), whole.len()] {
+            let text =
+                format!("{}\nseqdist failed: the output above is incomplete\n", &whole[..cut]);
+            sh_with("distconv", &text).refused(&["seqdist"]);
+            sh_with("distclust -t 1", &text).refused(&["seqdist"]);
+        }
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused_in_little_memory() {
+    let capped = |input: &str| sh(&format!("ulimit -v 2000000; distconv < <({input})"));
+    capped("echo 200000; echo a").refused(&["200000 taxa need 160.0 GB", "distclust"]);
+    capped("echo 20000; echo a; echo b 1").refused(&["20000"]);
+    capped(r"printf '2\n%020000d\nb 1\n' 7 | tr 0 x").refused(&["10000 bytes"]);
+    capped(r"printf '3\na'; yes ' 1' | tr -d '\n'").refused(&["64 MB"]);
+    capped(r"printf '2\na\nb 1e31\n'").refused(&["'a' and 'b'", "1e30"]);
+}

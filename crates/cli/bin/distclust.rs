@@ -1,3 +1,5 @@
 //! The `distclust` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::distclust::Distclust>()
+}

@@ -1,3 +1,5 @@
 //! The `distconv` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::distconv::Distconv>()
+}

@@ -1,1 +1,257 @@
-//! The `distconv` tool.
+//! `distconv`: matrix or tree → matrix.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Parser};
+use itertools::Itertools;
+use sneath_io::limits::MAX_DISTANCE;
+use sneath_io::table::read_names;
+use sneath_io::{Error, Input, Kind, Result};
+use sneath_matrix::write::{self, Digits};
+use sneath_matrix::{Farris, Matrix, Reader, Symmetrize, Taxa};
+use sneath_tree::{Tree, path_lengths};
+
+use crate::common::Common;
+use crate::help::{Manual, USUAL_EXIT_STATUS};
+use crate::matrix_output::MatrixOutput;
+use crate::output::Output;
+use crate::reporter::Reporter;
+use crate::tool::Tool;
+
+/// Convert, subset, reorder or transform distance matrices
+///
+/// Reads a matrix in any form, or a tree, whose path lengths are its matrix. The options apply in
+/// this order: --similarity and --symmetrize, --keep and --drop, --sort or --order, --farris.
+#[derive(Debug, Parser)]
+#[command(group = ArgGroup::new("subset").args(["keep", "drop"]).multiple(true))]
+pub struct Distconv {
+    #[command(flatten)]
+    matrix_output: MatrixOutput,
+
+    /// Keep only the taxa in FILE, one name a line
+    #[arg(long, value_name = "FILE")]
+    keep: Option<PathBuf>,
+
+    /// Leave out the taxa in FILE
+    ///
+    /// With --keep or --drop, only the distances that remain need be known.
+    #[arg(long, value_name = "FILE")]
+    drop: Option<PathBuf>,
+
+    /// Skip listed names that the matrix lacks
+    #[arg(long, requires = "subset")]
+    ignore_absent: bool,
+
+    /// Order the taxa by name
+    #[arg(long)]
+    sort: bool,
+
+    /// Order the taxa as the tips of TREE
+    ///
+    /// The first tree of the file must hold every taxon, and may hold more.
+    #[arg(long, value_name = "TREE", conflicts_with = "sort")]
+    order: Option<PathBuf>,
+
+    /// Make an additive matrix ultrametric
+    ///
+    /// The Farris transform: d(i,j) + 2m - d(a,i) - d(a,j), where a is TAXON and m its longest
+    /// distance. The default TAXON is an end of the longest distance.
+    #[arg(long, value_name = "TAXON", require_equals = true)]
+    farris: Option<Option<String>>,
+
+    /// Read similarities x, such as ANI, as MAX - x
+    ///
+    /// MAX is 100 for percentages and 1 for fractions. The two directions of a pair are averaged,
+    /// unless --symmetrize says otherwise.
+    #[arg(long, value_name = "MAX", value_parser = maximum)]
+    similarity: Option<f64>,
+
+    /// Join a pair's two distances: mean, min or max
+    #[arg(long, value_name = "RULE", value_parser = rule_parser())]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    symmetrize: Option<Symmetrize>,
+
+    /// Accept missing distances, and write them as NA
+    #[arg(long)]
+    missing: bool,
+
+    #[command(flatten)]
+    common: Common,
+}
+
+fn maximum(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|&maximum| maximum > 0.0 && maximum <= MAX_DISTANCE);
+    number.ok_or("it must be a positive number, such as 1 or 100")
+}
+
+fn rule_parser() -> impl TypedValueParser<Value = Symmetrize> {
+    PossibleValuesParser::new(["mean", "min", "max"]).map(|name| match &*name.to_lowercase() {
+        "min" => Symmetrize::Min,
+        "max" => Symmetrize::Max,
+        _ => Symmetrize::Mean,
+    })
+}
+
+impl Tool for Distconv {
+    const NAME: &str = "distconv";
+    const MANUAL: Manual = Manual {
+        input: "Distance matrices in any form that nj reads, or Newick or Nexus trees with a \
+            length on every branch. A Nexus file that holds both gives its matrices.",
+        output: "One matrix for each. Distances that were only read keep their value, with the \
+            fewest decimals that hold them all. Computed ones keep 13 digits of the largest.",
+        exit_status: USUAL_EXIT_STATUS,
+        examples: &[
+            ("A PHYLIP matrix for a spreadsheet", "distconv -O csv rrna.phy"),
+            ("The path lengths of a tree, one pair a line", "distconv -O long rrna.nwk"),
+            (
+                "Rows in the order of a tree, for a heat map",
+                "distconv --order rrna.nwk -O tsv rrna.phy",
+            ),
+            ("The Farris transform from taxon a", "distconv --farris=a five.tsv"),
+        ],
+    };
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(&self, out: &mut Output, _reporter: &Reporter) -> Result<ExitCode> {
+        let lists = Lists {
+            keep: self.keep.as_deref().map(List::of_names).transpose()?,
+            drop: self.drop.as_deref().map(List::of_names).transpose()?,
+            order: self.order.as_deref().map(List::of_tips).transpose()?,
+        };
+        for data_set in self.common.sourced_data_sets(|input| self.data_sets(input)) {
+            let (origin, data_set) = data_set?;
+            let is_computed = self.computes() || matches!(data_set, DataSet::Tree(_));
+            let matrix = self.transform(data_set, &lists).map_err(|error| origin.blame(error))?;
+            let digits = match self.matrix_output.precision {
+                Some(decimals) => Digits::Fixed(decimals),
+                None if is_computed => Digits::without_noise(&matrix.distances),
+                None => Digits::preserving(&matrix.distances),
+            };
+            write::matrix(out, &matrix, self.matrix_output.format(), digits)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+enum DataSet {
+    Matrix(Matrix),
+    Tree(Tree),
+}
+
+impl Distconv {
+    fn data_sets(&self, mut input: Input) -> Box<dyn Iterator<Item = Result<DataSet>> + Send> {
+        let refuse = |error| Box::new(std::iter::once(Err(error)));
+        match Kind::of_content(&mut input) {
+            Err(error) => refuse(error),
+            Ok(Kind::Tree) if self.similarity.is_some() => {
+                refuse(input.error("this is a tree, but --similarity needs a matrix"))
+            }
+            Ok(Kind::Tree) => {
+                let trees = sneath_tree::Reader::new(input);
+                Box::new(trees.map(|tree| Ok(DataSet::Tree(tree?))))
+            }
+            Ok(_) => {
+                let rule = self.symmetrize.or(self.similarity.and(Some(Symmetrize::Mean)));
+                let reader = Reader::new(input).similarity(self.similarity).symmetrize(rule);
+                let reader = reader.accept_missing(self.missing || self.is_subset());
+                Box::new(reader.map_ok(DataSet::Matrix))
+            }
+        }
+    }
+
+    fn is_subset(&self) -> bool {
+        self.keep.is_some() || self.drop.is_some()
+    }
+
+    fn computes(&self) -> bool {
+        self.farris.is_some()
+            || self.similarity.is_some()
+            || self.symmetrize == Some(Symmetrize::Mean)
+    }
+
+    fn transform(&self, data_set: DataSet, lists: &Lists) -> Result<Matrix> {
+        let mut matrix = match data_set {
+            DataSet::Matrix(matrix) => matrix,
+            DataSet::Tree(tree) => path_lengths(&tree)?,
+        };
+        if self.is_subset() || self.sort || self.order.is_some() {
+            matrix.select(&self.chosen(&matrix.taxa, lists)?)?;
+        }
+        if self.is_subset() && !self.missing {
+            matrix.check_complete()?;
+        }
+        if let Some(base) = &self.farris {
+            Farris::new(&matrix, base.as_deref())?.apply(&mut matrix);
+        }
+        Ok(matrix)
+    }
+
+    fn chosen(&self, taxa: &Taxa, lists: &Lists) -> Result<Vec<usize>> {
+        let mut chosen = if self.sort { taxa.by_name() } else { (0..taxa.len()).collect() };
+        for (list, is_kept) in [(&lists.keep, true), (&lists.drop, false)] {
+            let Some(list) = list else { continue };
+            let listed = list.among(taxa, self.ignore_absent)?;
+            chosen.retain(|taxon| listed.contains(taxon) == is_kept);
+        }
+        if chosen.is_empty() {
+            return Err(Error::new("no taxon is left"));
+        }
+        match &lists.order {
+            Some(tips) => tips.arrange(taxa, chosen),
+            None => Ok(chosen),
+        }
+    }
+}
+
+struct Lists {
+    keep: Option<List>,
+    drop: Option<List>,
+    order: Option<List>,
+}
+
+/// The names in a file that an option gave.
+struct List {
+    file: String,
+    names: Vec<String>,
+}
+
+impl List {
+    fn of_names(path: &Path) -> Result<Self> {
+        Ok(Self { file: path.display().to_string(), names: read_names(Input::open(path)?)? })
+    }
+
+    fn of_tips(path: &Path) -> Result<Self> {
+        let tree = sneath_tree::Reader::new(Input::open(path)?).next().transpose()?;
+        let names = tree.iter().flat_map(|tree| tree.names()).map(str::to_owned).collect();
+        Ok(Self { file: path.display().to_string(), names })
+    }
+
+    fn among(&self, taxa: &Taxa, ignore_absent: bool) -> Result<HashSet<usize>> {
+        match self.names.iter().find(|name| taxa.index_of(name).is_none()) {
+            Some(name) if !ignore_absent => {
+                Err(Error::new(format!("'{name}' of {} is not in the matrix", self.file))
+                    .help("--ignore-absent skips such names"))
+            }
+            _ => Ok(self.names.iter().filter_map(|name| taxa.index_of(name)).collect()),
+        }
+    }
+
+    /// The `chosen` taxa in the order of this list.
+    fn arrange(&self, taxa: &Taxa, chosen: Vec<usize>) -> Result<Vec<usize>> {
+        let mut left: HashSet<usize> = chosen.into_iter().collect();
+        let listed = self.names.iter().filter_map(|name| taxa.index_of(name));
+        let order = listed.filter(|taxon| left.remove(taxon)).collect();
+        match left.into_iter().min() {
+            Some(taxon) => {
+                Err(Error::new(format!("'{}' is not a tip in {}", &taxa[taxon], self.file)))
+            }
+            None => Ok(order),
+        }
+    }
+}

@@ -1,9 +1,11 @@
 //! Telling what an input holds from its first lines.
 
-use crate::table::Dialect;
+use crate::table::{Dialect, lines};
 use crate::{Error, Input, Result, number};
 
 const LOOKAHEAD: usize = 1 << 20;
+/// The names of all taxa may come before the block that tells.
+const NEXUS_LOOKAHEAD: usize = 1 << 23;
 
 /// What an input appears to hold. Each reader makes the final decision for its own formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,36 @@ impl Kind {
         Ok(Self::of_text(&head[..head.len().min(LOOKAHEAD)]))
     }
 
+    /// As [`of`](Self::of), but a Nexus file is a matrix, a tree or an alignment, in that order of
+    /// preference, if such a block begins near its start.
+    pub fn of_content(input: &mut Input) -> Result<Self> {
+        const BLOCKS: [(&str, Kind); 4] = [
+            ("distances", Kind::Matrix),
+            ("trees", Kind::Tree),
+            ("data", Kind::Alignment),
+            ("characters", Kind::Alignment),
+        ];
+        let kind = Self::of(input)?;
+        if kind != Self::Nexus {
+            return Ok(kind);
+        }
+        let head = input.peek(NEXUS_LOOKAHEAD)?;
+        let words = head.split(|&byte| byte == b';' || byte.is_ascii_whitespace());
+        let words = words.filter(|word| !word.is_empty());
+        let mut begun = Vec::new();
+        for (word, block) in words.clone().zip(words.skip(1)) {
+            if word.eq_ignore_ascii_case(b"begin") {
+                begun.push(block.to_ascii_lowercase());
+                if block.eq_ignore_ascii_case(b"distances") {
+                    break;
+                }
+            }
+        }
+        let found =
+            BLOCKS.iter().find(|(name, _)| begun.iter().any(|block| block == name.as_bytes()));
+        Ok(found.map_or(kind, |&(_, kind)| kind))
+    }
+
     /// The error for finding this kind where `wanted` (such as "a tree") should be.
     pub fn mismatch(self, input: &Input, wanted: &str) -> Error {
         let (found, help) = match self {
@@ -60,13 +92,11 @@ impl Kind {
         let starts = |word: &str| {
             text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
         };
-        let mut lines = text
-            .split(|&byte| byte == b'\n' || byte == b'\r')
-            .map(<[u8]>::trim_ascii)
-            .filter(|line| !line.is_empty());
-        let Some(first) = lines.next() else { return Self::Empty };
-        let delimited = Dialect::of(text).delimiter != b' ';
-        if text[..text.len().min(1024)].contains(&0) {
+        let lines = lines(text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+        let mut content = lines.clone().skip_while(|line| line[0] == b'#');
+        if text.is_empty() {
+            Self::Empty
+        } else if text[..text.len().min(1024)].contains(&0) {
             Self::Binary
         } else if starts("#nexus") {
             Self::Nexus
@@ -74,13 +104,15 @@ impl Kind {
             Self::Matrix
         } else if [">", "clustal", "muscle (", "# stockholm"].into_iter().any(starts) {
             Self::Alignment
-        } else if starts("@") && lines.clone().nth(1).is_some_and(|line| line[0] == b'+') {
+        } else if starts("@") && lines.clone().nth(2).is_some_and(is_fastq_rule) {
             Self::Reads
-        } else if let Some(kind) = Self::of_phylip(std::iter::once(first).chain(lines.clone())) {
+        } else if let Some(first) = content.next()
+            && let second = content.next()
+            && let Some(kind) =
+                Self::of_phylip(first, second).or_else(|| Self::of_newick(first, second, text))
+        {
             kind
-        } else if starts("(") || starts("[") || (first.ends_with(b";") && lines.next().is_none()) {
-            Self::Tree
-        } else if delimited {
+        } else if Dialect::of_lines(lines).delimiter != b' ' {
             Self::Table
         } else {
             Self::Unknown
@@ -88,23 +120,41 @@ impl Kind {
     }
 
     /// Both PHYLIP kinds open with counts; a matrix may repeat its own, so the first row decides.
-    fn of_phylip<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Option<Self> {
-        let words = |line: &'a [u8]| line.split(u8::is_ascii_whitespace).filter(|w| !w.is_empty());
+    fn of_phylip(first: &[u8], row: Option<&[u8]>) -> Option<Self> {
         let is_count = |word: &[u8]| word.iter().all(u8::is_ascii_digit);
         let is_option = |word: &[u8]| word.len() == 1 && word[0].is_ascii_alphabetic();
-        let mut lines = lines.skip_while(|line| line[0] == b'#');
-        match words(lines.next()?).take(4).collect::<Vec<_>>()[..] {
-            [taxa] if is_count(taxa) => Some(Self::Matrix),
-            [taxa, sites, option] if is_count(taxa) && is_count(sites) && is_option(option) => {
-                Some(Self::Alignment)
-            }
-            [taxa, sites] if is_count(taxa) && is_count(sites) => {
-                let row = words(lines.next().unwrap_or_default());
-                let has_residues =
-                    row.skip(1).last().map_or(taxa != sites, |last| number::parse(last).is_none());
-                Some(if has_residues || taxa != sites { Self::Alignment } else { Self::Matrix })
-            }
-            _ => None,
-        }
+        let (taxa, sites) = match words(first).take(4).collect::<Vec<_>>()[..] {
+            [taxa] => (taxa, None),
+            [taxa, sites] => (taxa, Some(sites)),
+            [taxa, sites, option] if is_option(option) => (taxa, Some(sites)),
+            _ => return None,
+        };
+        (is_count(taxa) && sites.is_none_or(is_count)).then_some(())?;
+        let row = row.unwrap_or_default();
+        let ends_in_number = words(row).skip(1).last().map(|last| number::parse(last).is_some());
+        Some(match (sites, ends_in_number) {
+            _ if row.starts_with(b"(") && row.ends_with(b";") => Self::Tree,
+            (None, _) => Self::Matrix,
+            (Some(sites), None | Some(true)) if sites == taxa => Self::Matrix,
+            // Two taxa whose names are numbers.
+            (Some(sites), Some(true)) if [taxa, sites].contains(&words(row).next()?) => Self::Table,
+            (Some(_), _) => Self::Alignment,
+        })
     }
+
+    /// A table may start with a bracket too, in a name such as `[Clostridium] scindens`.
+    fn of_newick(first: &[u8], second: Option<&[u8]>, text: &[u8]) -> Option<Self> {
+        let is_table = second.is_some() && first.contains(&b'\t') && !text.contains(&b';');
+        let opens = first[0] == b'(' || (first[0] == b'[' && text.contains(&b'('));
+        let is_lone_tip = second.is_none() && first.ends_with(b";");
+        ((opens && !is_table) || is_lone_tip).then_some(Self::Tree)
+    }
+}
+
+fn is_fastq_rule(line: &[u8]) -> bool {
+    line[0] == b'+' && !line.contains(&b'\t')
+}
+
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }

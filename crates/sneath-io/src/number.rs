@@ -89,6 +89,10 @@ pub const POWERS_OF_TEN: [f64; 23] = [
     1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 ];
 
+/// Added to a smaller number that is not negative, this rounds it to an integer, which is then the
+/// low bits of the sum. Every CPU can do that on vectors.
+pub const TWO_TO_52: f64 = (1_u64 << 52) as f64;
+
 fn round_to_decimals(value: f64, decimals: i32) -> Option<f64> {
     let power = POWERS_OF_TEN.get(decimals.unsigned_abs() as usize)?;
     Some(if decimals < 0 {
@@ -99,7 +103,7 @@ fn round_to_decimals(value: f64, decimals: i32) -> Option<f64> {
 }
 
 /// The place of the leading decimal digit: 0 for 1 to 9.99…, -1 for 0.1 to 0.99….
-fn exponent(value: f64) -> i32 {
+pub fn exponent(value: f64) -> i32 {
     if value.is_normal() { libm::log10(value.abs()).floor() as i32 } else { 0 }
 }
 

@@ -2,6 +2,9 @@
 
 use std::io::Read;
 
+use crate::limits::checked_name;
+use crate::{Input, Result};
+
 /// How a table parts its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
@@ -12,7 +15,7 @@ pub struct Dialect {
 impl Dialect {
     /// Judges by the first lines: the delimiter is the one that parts most of them.
     pub fn of(head: &[u8]) -> Self {
-        Self::of_lines(head.split(|&byte| byte == b'\n' || byte == b'\r'))
+        Self::of_lines(lines(head))
     }
 
     /// As [`of`](Self::of), for text that is already split into lines.
@@ -43,6 +46,26 @@ impl Dialect {
             .flexible(true)
             .from_reader(source)
     }
+}
+
+/// The lines of `text`, with an empty one inside each CRLF.
+pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    let mut start = 0;
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// Reads a list of names, one a line.
+pub fn read_names(mut input: Input) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    while input.skip_blank_lines()? {
+        let line = input.line();
+        let name = checked_name(input.next_line()?.unwrap_or_default().trim_ascii());
+        names.push(
+            name.map(str::to_owned).map_err(|error| error.in_file(input.name()).at_line(line))?,
+        );
+    }
+    Ok(names)
 }
 
 /// Splits single lines into cells, for readers that find the lines themselves.

@@ -104,6 +104,14 @@ impl<C: Cell> Iterator for Reader<C> {
     }
 }
 
+impl<C: Cell> Matrix<C> {
+    /// Refuses a missing distance in the words of a [`Reader`] that does not accept one.
+    pub fn check_complete(&self) -> Result<()> {
+        let check = |taxon| Options::default().check_known(taxon, 0, self.distances.row(taxon));
+        (0..self.taxa.len()).try_for_each(check).map_err(|fault| fault.explain(&self.taxa))
+    }
+}
+
 /// The close pairs of each matrix of an input, in memory that does not grow with their number.
 ///
 /// Reads what [`Reader`] does. Pairs that the long form leaves out are taken to be far apart.

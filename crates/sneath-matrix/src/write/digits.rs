@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, u16x32, u32x16, u64x8};
-use sneath_io::number::{self, POWERS_OF_TEN};
+use sneath_io::number::{self, POWERS_OF_TEN, TWO_TO_52};
 
 const LANES: usize = 8;
 const WORD_DIGITS: usize = 8;
@@ -16,8 +16,6 @@ const MAX_DIGITS: usize = 14;
 const SLOT: usize = 32;
 const BATCH: usize = 16 * LANES;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-/// Adding this leaves an integer in the low bits of an `f64`.
-const TWO_TO_52: f64 = (1_u64 << 52) as f64;
 
 /// How distances are printed. NaN is `NA` in every style (`?` in Nexus).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

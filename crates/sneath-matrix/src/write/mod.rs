@@ -14,6 +14,7 @@
 //! ```
 
 mod digits;
+mod fit;
 mod layout;
 mod names;
 mod pairs;

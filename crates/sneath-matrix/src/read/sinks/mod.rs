@@ -47,7 +47,12 @@ fn first_hole<C: Cell>(distances: &[C]) -> Option<usize> {
 
 impl Options {
     /// Refuses a hole among the distances from `taxon` to the taxa from `first` on.
-    fn check_known<C: Cell>(self, taxon: usize, first: usize, row: &[C]) -> Result<(), Fault> {
+    pub(super) fn check_known<C: Cell>(
+        self,
+        taxon: usize,
+        first: usize,
+        row: &[C],
+    ) -> Result<(), Fault> {
         match first_hole(row).filter(|_| !self.accept_missing) {
             Some(place) => Err(Problem::Missing.at(taxon, first + place)),
             None => Ok(()),

@@ -12,6 +12,8 @@ use super::runs::OVERREAD;
 /// The end of the line with which a tool marks its output as unfinished.
 const FAILURE_NOTICE: &[u8] = b" failed: the output above is incomplete";
 
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// How lines are parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Syntax {
@@ -169,7 +171,10 @@ impl Block {
         let mut splitter = syntax.splitter();
         let (mut start, mut line) = (extent.start, 0);
         for end in memchr::memchr2_iter(b'\n', b'\r', &text[extent.start..=extent.end]) {
-            let whole = start..extent.start + end;
+            // `cat` leaves the byte-order marks of later files in the stream.
+            let mark =
+                if text[start..].starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+            let whole = start + mark..extent.start + end;
             start = whole.end + 1;
             let content = &text[whole.clone()];
             if content.ends_with(FAILURE_NOTICE) {

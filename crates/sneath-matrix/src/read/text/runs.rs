@@ -7,7 +7,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i16x32, i32x16, u8x16, u8x64, u16x32, u64x8};
-use sneath_io::number::POWERS_OF_TEN;
+use sneath_io::number::{POWERS_OF_TEN, TWO_TO_52};
 
 const WIDTH: usize = 16;
 const GROUP: usize = 8;
@@ -111,6 +111,5 @@ fn weigh<S: Simd>(parts: i16x32<S>, weight: i32) -> i32x16<S> {
 
 #[inline(always)]
 fn to_float<S: Simd>(small: u64x8<S>) -> f64x8<S> {
-    const TWO_TO_52: f64 = (1_u64 << 52) as f64;
     (small | TWO_TO_52.to_bits()).bitcast::<f64x8<S>>() - TWO_TO_52
 }
