@@ -1,5 +1,6 @@
 //! Balanced average distances from subtrees to taxa, and the lengths that follow from them.
 
+use itertools::izip;
 use rayon::prelude::*;
 use sneath_io::{Error, Result, memory};
 use sneath_matrix::{Cell, Triangle};
@@ -16,6 +17,8 @@ pub(super) const PARALLEL_CELLS: usize = 1 << 16;
 #[derive(Debug)]
 pub(super) struct Averages<'a, C> {
     distances: &'a Triangle<C>,
+    /// The matrix's columns as rows, the last first: reading down one is ten times slower.
+    columns: Triangle<C>,
     /// By node, as are the children that each row was made from.
     rows: Vec<Vec<f64>>,
     made_from: Vec<[usize; 2]>,
@@ -26,7 +29,7 @@ pub(super) struct Averages<'a, C> {
 impl<'a, C: Cell> Averages<'a, C> {
     pub fn new(distances: &'a Triangle<C>, layout: &Layout) -> Result<Self> {
         let taxa = distances.size();
-        let needed = 2 * Triangle::<f64>::bytes_needed(taxa);
+        let needed = 2 * Triangle::<f64>::bytes_needed(taxa) + Triangle::<C>::bytes_needed(taxa);
         if let Some(available) = memory::shortfall(needed) {
             let [needed, available] = [needed, available].map(memory::size);
             return Err(Error::new(format!(
@@ -38,6 +41,7 @@ impl<'a, C: Cell> Averages<'a, C> {
         let nodes = layout.places.len();
         let mut averages = Self {
             distances,
+            columns: transposed(distances)?,
             rows: vec![Vec::new(); nodes],
             made_from: vec![[0; 2]; nodes],
             across: vec![0.0; nodes],
@@ -71,14 +75,20 @@ impl<'a, C: Cell> Averages<'a, C> {
 
     /// The row of the edge above `place`. A tip's is copied to `spare`.
     pub fn row<'s>(&'s self, place: &Place, spare: &'s mut Vec<f64>) -> &'s [f64] {
-        let Some(taxon) = place.taxon else { return &self.rows[place.node] };
-        let cells = self.distances.cells();
-        let column = (taxon + 1..self.distances.size()).map(Triangle::<C>::row_start);
-        spare.clear();
-        spare.extend(self.distances.row(taxon).iter().map(|&cell| cell.into()));
-        spare.push(0.0);
-        spare.extend(column.map(|start| cells[start + taxon].into()));
-        spare
+        if place.taxon.is_some() { self.copy_row(place, spare) } else { &self.rows[place.node] }
+    }
+
+    pub fn copy_row<'s>(&self, place: &Place, copy: &'s mut Vec<f64>) -> &'s [f64] {
+        copy.clear();
+        match place.taxon {
+            None => copy.extend_from_slice(&self.rows[place.node]),
+            Some(taxon) => {
+                copy.extend(self.distances.row(taxon).iter().map(|&cell| cell.into()));
+                copy.push(0.0);
+                copy.extend(self.column(taxon).iter().map(|&cell| cell.into()));
+            }
+        }
+        copy
     }
 
     /// The average between the two subtrees that meet `edge` at the inner node `place`.
@@ -92,6 +102,11 @@ impl<'a, C: Cell> Averages<'a, C> {
         let ends = [edge, layout.places[edge].parent].into_iter();
         let inner = ends.filter(|&end| layout.is_inner(end));
         self.across[edge] - 0.5 * inner.map(|end| self.between(layout, end, edge)).sum::<f64>()
+    }
+
+    /// The distances from `taxon` to those after it.
+    fn column(&self, taxon: usize) -> &[C] {
+        self.columns.row(self.columns.size() - 1 - taxon)
     }
 
     /// The edges whose subtrees have changed, in waves that depend only on earlier waves.
@@ -135,7 +150,8 @@ impl<'a, C: Cell> Averages<'a, C> {
         for tip in layout.tips(edge) {
             let taxon = tip.taxon as usize;
             let [a, b] = beside.map(|place| match place.taxon {
-                Some(other) => self.distances.get(taxon, other),
+                Some(other) if other < taxon => self.column(other)[taxon - other - 1].into(),
+                Some(other) => self.distances.row(other)[taxon].into(),
                 None => self.rows[place.node][taxon],
             });
             let average = 0.5 * (a + b);
@@ -147,6 +163,29 @@ impl<'a, C: Cell> Averages<'a, C> {
         self.across[edge] = across;
         self.rows[place.node] = row;
     }
+}
+
+/// Row `size − 1 − j` of the result is column `j`.
+fn transposed<C: Cell>(distances: &Triangle<C>) -> Result<Triangle<C>> {
+    const STRIP: usize = 16;
+    let size = distances.size();
+    let mut transposed = Triangle::zeros(size)?;
+    let mut columns: Vec<&mut [C]> = transposed.rows_mut().collect();
+    columns.reverse();
+    let fill = |(strip, columns): (usize, &mut [&mut [C]])| {
+        let first = strip * STRIP;
+        for i in first + 1..size {
+            for (j, column, &cell) in izip!(first.., &mut *columns, &distances.row(i)[first..]) {
+                column[i - j - 1] = cell;
+            }
+        }
+    };
+    if size * size > PARALLEL_CELLS {
+        columns.par_chunks_mut(STRIP).enumerate().for_each(fill);
+    } else {
+        columns.chunks_mut(STRIP).enumerate().for_each(fill);
+    }
+    Ok(transposed)
 }
 
 /// 2 to the power of minus `times`, or a weight as negligible that keeps clear of subnormals.

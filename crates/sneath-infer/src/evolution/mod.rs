@@ -4,7 +4,7 @@
 //! interchanges, priced with the balanced averages of Desper and Gascuel (2002). A sweep finds the
 //! best move of each inner node in O(n) and applies all those that do not touch one another. Later
 //! sweeps look only near what changed, and the search ends when a sweep of every node finds nothing.
-//! Beside the matrix it needs 16 bytes a pair.
+//! Beside the matrix it needs 24 bytes a pair.
 
 mod averages;
 mod scan;

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch, f64x2, f64x4};
 use sneath_matrix::Cell;
 
 use super::averages::Averages;
-use super::topology::{Fork, Layout, without};
+use super::topology::{Fork, Layout, Tip, without};
 
 /// Takes the inner node at `place`, with the subtree behind its edge `subtree`, to `target`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,11 +30,12 @@ pub(super) struct Scanner {
     walk: Walk,
 }
 
-/// For each edge, the averages from the two movable subtrees to either side of it.
+/// The averages from the two movable subtrees to either side of an edge.
 #[derive(Debug, Default)]
 struct Walk {
+    /// By edge.
     ahead: Vec<[f64; 2]>,
-    /// The two averages, then the weight 2^−k of the shift for each.
+    /// A stack for the forks still to come: the two averages, then the weight 2^−k for each.
     behind: Vec<[f64; 4]>,
 }
 
@@ -50,8 +51,9 @@ impl Scanner {
         walk.ahead.resize(layout.places.len(), [0.0; 2]);
         walk.behind.resize(layout.places.len(), [0.0; 4]);
         let edges = layout.edges_at(place);
-        let row = |side: usize, spare| averages.row(&layout.places[edges[side]], spare);
-        let rows = [row(0, x), row(1, y), row(2, z)];
+        // A copy brings a row into the cache much faster than the scattered reads below would.
+        let copy = |side: usize, spare| averages.copy_row(&layout.places[edges[side]], spare);
+        let rows = [averages.row(&layout.places[edges[0]], x), copy(1, y), copy(2, z)];
         let mut best = Move { gain: f64::NEG_INFINITY, place, ..Move::default() };
         for (side, edge) in edges.into_iter().enumerate() {
             let (tips, forks) = if edge == place {
@@ -62,11 +64,7 @@ impl Scanner {
             };
             let movable = without([0, 1, 2], side);
             let [p, q] = movable.map(|side| rows[side]);
-            for tips in tips {
-                for tip in tips {
-                    walk.ahead[tip.place as usize] = [p[tip.taxon as usize], q[tip.taxon as usize]];
-                }
-            }
+            tips.into_iter().for_each(|tips| gather(&mut walk.ahead, tips, p, q));
             let between = averages.between(layout, place, edge);
             let (gain, target, lane) =
                 dispatch!(level, simd => walk.best(simd, edge, between, forks, &averages.across));
@@ -75,6 +73,12 @@ impl Scanner {
             }
         }
         best
+    }
+}
+
+fn gather(ahead: &mut [[f64; 2]], tips: &[Tip], p: &[f64], q: &[f64]) {
+    for tip in tips {
+        ahead[tip.place as usize] = [p[tip.taxon as usize], q[tip.taxon as usize]];
     }
 }
 
@@ -92,24 +96,28 @@ impl Walk {
     ) -> (f64, usize, usize) {
         let (ahead, behind) = (&mut self.ahead[..across.len()], &mut self.behind[..across.len()]);
         for fork in forks.iter().rev() {
-            let [edge, a, b] = fork.0.map(|edge| edge as usize);
+            let [edge, a, b] = fork.edges.map(|edge| edge as usize);
             let sum = f64x2::load_array(simd, ahead[a]) + f64x2::load_array(simd, ahead[b]);
             ahead[edge] = (sum * 0.5).to_array();
         }
-        behind[start] = [between, between, 0.5, 0.5];
+        behind[0] = [between, between, 0.5, 0.5];
+        let mut top = 1;
         let lead = ahead[start][0] - ahead[start][1];
         let staying = f64x2::load_array(simd, [between + lead, between - lead]);
         let staying = staying.combine(staying);
         let mut best = (f64::NEG_INFINITY, start, 0);
         let mut to_beat = f64x4::splat(simd, best.0);
         for fork in forks {
-            let [edge, a, b] = fork.0.map(|edge| edge as usize);
-            let (before, weight) = (f64x4::load_array(simd, behind[edge]) * 0.5).split();
+            let [_, a, b] = fork.edges.map(|edge| edge as usize);
+            top -= 1;
+            let (before, weight) = (f64x4::load_array(simd, behind[top]) * 0.5).split();
             let ahead_a = f64x2::load_array(simd, ahead[a]);
             let ahead_b = f64x2::load_array(simd, ahead[b]);
             let (behind_a, behind_b) = (before + ahead_b * 0.5, before + ahead_a * 0.5);
-            behind[a] = behind_a.combine(weight).to_array();
-            behind[b] = behind_b.combine(weight).to_array();
+            behind[top] = behind_b.combine(weight).to_array();
+            top += usize::from(fork.goes_on[1]);
+            behind[top] = behind_a.combine(weight).to_array();
+            top += usize::from(fork.goes_on[0]);
 
             let ahead = ahead_a.combine(ahead_b);
             let shift = (ahead - ahead.slide_within_blocks::<1>(ahead)) * weight.combine(weight);

@@ -95,7 +95,11 @@ pub(super) struct Tip {
 
 /// An edge, and the two that a walk along it meets next.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fork(pub [u32; 3]);
+pub(super) struct Fork {
+    pub edges: [u32; 3],
+    /// Whether each of the two leads to a fork of its own.
+    pub goes_on: [bool; 2],
+}
 
 impl Layout {
     pub const ROOT: usize = 0;
@@ -121,7 +125,7 @@ impl Layout {
             layout.places[parent].end = layout.places[parent].end.max(end);
         }
         let inner = layout.edges().filter(|&edge| layout.is_inner(edge));
-        layout.forks = inner.map(|edge| Fork(layout.edges_at(edge).map(|e| e as u32))).collect();
+        layout.forks = inner.map(|edge| layout.fork(layout.edges_at(edge))).collect();
         layout
     }
 
@@ -164,7 +168,7 @@ impl Layout {
         [before, &rest[self.tips(edge).len()..]]
     }
 
-    /// The forks that a walk down from `edge` meets, each before those that it leads to.
+    /// The forks that a walk down from `edge` meets, depth first.
     pub fn forks(&self, edge: usize) -> &[Fork] {
         let Place { tips_before, end, .. } = self.places[edge];
         &self.forks[edge - 1 - tips_before..][..(end - edge) / 2]
@@ -174,13 +178,17 @@ impl Layout {
     pub fn forks_above(&self, mut edge: usize, forks: &mut Vec<Fork>) {
         forks.clear();
         while edge != Self::ROOT {
-            let (parent, [a, b]) = (self.places[edge].parent, self.edges_beside(edge));
-            forks.push(Fork([edge, a, b].map(|edge| edge as u32)));
-            for down in [a, b].into_iter().filter(|&next| next != parent) {
+            let (parent, [up, down]) = (self.places[edge].parent, self.edges_beside(edge));
+            forks.push(self.fork([edge, down, up]));
+            for down in [down, up].into_iter().filter(|&next| next != parent) {
                 forks.extend_from_slice(self.forks(down));
             }
             edge = parent;
         }
+    }
+
+    fn fork(&self, edges @ [_, a, b]: [usize; 3]) -> Fork {
+        Fork { edges: edges.map(|edge| edge as u32), goes_on: [a, b].map(|e| self.is_inner(e)) }
     }
 
     /// The places on the path between two, both included, in no particular order.
