@@ -2,7 +2,7 @@
 //!
 //! Each step shortlists 15 pairs by the usual criterion, taken over the nodes that both have a
 //! distance to, and joins the one that most quartets agree with. The new node has a distance
-//! wherever either child had one, so holes close as the tree grows. A pair costs O(n²) when it
+//! wherever either child had one, so holes close as the tree grows. A pair costs up to O(n²) when it
 //! enters the shortlist and O(n) for each step that it stays: O(n³) while holes remain. Memory is
 //! 20 bytes a pair, or 28 for BIONJ*, and up to 12 more while the tables are shrunk.
 
@@ -25,6 +25,9 @@ use crate::joining::{self, Engine, Method, Node};
 
 /// Differences below this share of the largest distance are rounding noise.
 const SLACK: f64 = 1e-12;
+
+/// Sums over all pairs of nodes must stay far from overflow.
+const LIMIT: f64 = 1e250;
 
 /// The tree of a matrix in which NaN marks a missing distance, with a three-way root.
 ///
@@ -67,7 +70,7 @@ pub fn join<C: Cell>(matrix: Matrix<C>, method: Method, progress: &Progress) -> 
     Ok(Engine::new(distances, nodes, forest, largest, method).run(progress, None))
 }
 
-/// Slots are in the order of their subtrees' first names, which therefore breaks every tie.
+/// Slots are in the order of their subtrees' first names, which breaks the last of ties.
 struct State {
     taxa: Taxa,
     forest: Forest,
@@ -92,6 +95,11 @@ impl State {
         let sorted = select(&distances, &order)?;
         drop(distances);
         let largest = largest(&sorted);
+        if largest > LIMIT {
+            return Err(Error::new(format!(
+                "the distance {largest:e} is over {LIMIT:e}, the limit"
+            )));
+        }
         let variances = (method == Method::Bionj).then(|| sorted.try_clone()).transpose()?;
         let table = Table::new(sorted);
         Ok(Self {
@@ -132,7 +140,13 @@ impl State {
         }
         self.ballot = Ballot::default();
         let tied = shortlist.iter().filter(|other| other.score >= best.score - self.slack);
-        Ok(tied.map(|candidate| candidate.pair).fold(best.pair, Ord::min))
+        let distance = |[a, b]: [usize; 2]| table.distances.get(a, b);
+        // The last four always tie. The closer pair has the surer distance.
+        let closest = tied
+            .map(|candidate| candidate.pair)
+            .sorted()
+            .min_by(|&one, &other| distance(one).total_cmp(&distance(other)));
+        Ok(closest.unwrap_or(best.pair))
     }
 
     fn no_place(&self, slot: usize) -> Error {

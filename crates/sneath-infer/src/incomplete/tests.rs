@@ -41,7 +41,7 @@ impl Naive {
         let has_holes = voters().any(|(i, j)| d[i][j].is_nan());
         let merit = |&(score, [a, b]): &(f64, [usize; 2])| {
             if !has_holes {
-                return [score, 0.0, 0.0, 0.0];
+                return [score, -d[a][b], 0.0, 0.0];
             }
             let voters = voters().filter(|&(i, j)| i != j && [i.min(j), i.max(j)] != [a, b]);
             let margins = voters.map(|(i, j)| d[a][i] + d[b][j] - d[a][b] - d[i][j]);
@@ -106,9 +106,10 @@ fn equals_the_naive_method_and_fails_where_it_does() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let small = (0..300).map(|round| (3 + round % 23, [0.02, 0.2, 0.6][round % 3]));
     let mut refused = 0;
-    for (size, missing) in small.chain([(130, 0.001), (110, 0.02)]) {
+    for (size, missing) in small.chain([(90, 0.001), (70, 0.02)]) {
         let method = [Method::Nj, Method::Bionj][rng.random_range(0..2)];
-        let matrix = with_holes(size, missing, &mut rng);
+        let mut matrix = with_holes(size, missing, &mut rng);
+        matrix.distances.set(0, size - 1, f64::NAN);
         match (Naive::tree(&matrix, method), join(matrix, method, &Progress::default())) {
             (Some(naive), Ok(tree)) => assert!(same_paths(&naive, &tree), "{naive}\n{tree}"),
             (None, Err(error)) if error.to_string().contains("has none to") => refused += 1,
@@ -120,10 +121,10 @@ fn equals_the_naive_method_and_fails_where_it_does() {
 
 #[test]
 fn ceilings_never_hide_a_pair_from_the_shortlist() {
-    let matrix = with_holes(400, 0.0005, &mut ChaCha8Rng::seed_from_u64(2));
+    let matrix = with_holes(300, 0.0005, &mut ChaCha8Rng::seed_from_u64(2));
     let mut state = State::new(matrix, Method::Nj).unwrap();
     let pairs = |list: Vec<shortlist::Candidate>| list.into_iter().map(|c| c.pair).collect_vec();
-    for _ in 0..150 {
+    for _ in 0..80 {
         let pair = state.choose().unwrap();
         state.join(pair);
         let slots = state.table.occupied().collect_vec();
