@@ -163,14 +163,14 @@ impl Distances {
             return Ok(());
         };
         if let Engine::Counts(counter, _) = &self.engine {
-            counter.count(&rows, &span, block);
+            counter.start(&rows, &span, block);
         }
         distances.resize(distances.len().max(span.len()), 0.0);
         for (place, (&row, range)) in rows.iter().zip(ranges).enumerate() {
             let distances = &mut distances[..range.len()];
             let sites = match &self.engine {
                 Engine::Counts(counter, formula) => {
-                    let tallies = block.row(place, &range);
+                    let tallies = counter.row(place, row, &range, block);
                     formula(counter.frequencies()).evaluate(
                         self.subject.options.gamma,
                         &tallies,

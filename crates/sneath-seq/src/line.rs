@@ -56,14 +56,9 @@ impl Line {
     /// The samples of one group of the tile, as consecutive bits.
     #[inline(always)]
     pub fn group<S: Simd>(&self, simd: S, group: usize) -> u64 {
-        let bytes: u8x64<S> = self.load(simd).bitcast();
+        let bytes: u8x64<S> = u64x8::load_array_ref(simd, &self.0).bitcast();
         let bit = 1 << (group % (TILE / GROUP));
         (bytes & bit).simd_eq(bit).to_bitmask()
-    }
-
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
-        u64x8::load_array_ref(simd, &self.0)
     }
 }
 
@@ -78,17 +73,40 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Transposes every square of `N` by `N` bits that lies across the `N` vectors, by swapping ever
-/// smaller corners (Warren, *Hacker's Delight*, section 7-3).
+/// larger corners (Warren, *Hacker's Delight*, section 7-3).
 #[inline(always)]
-pub(crate) fn transpose<S: Simd, const N: usize>(rows: &mut [u64x8<S>; N]) {
-    for stage in 0..N.ilog2() {
-        let width = 1 << stage;
-        let low_halves = u64::MAX / ((1 << width) + 1);
-        for pair in 0..N / 2 {
-            let upper = pair / width * 2 * width + pair % width;
-            let swapped = ((rows[upper] >> width as u32) ^ rows[upper + width]) & low_halves;
-            rows[upper] ^= swapped << width as u32;
-            rows[upper + width] ^= swapped;
+pub(crate) fn transpose<S: Simd, V: SimdInt<S, Element = u64>, const N: usize>(rows: &mut [V; N]) {
+    swap_corners::<S, V, N, 1>(rows);
+    swap_corners::<S, V, N, 2>(rows);
+    swap_corners::<S, V, N, 4>(rows);
+    swap_corners::<S, V, N, 8>(rows);
+    swap_corners::<S, V, N, 16>(rows);
+    swap_corners::<S, V, N, 32>(rows);
+}
+
+#[inline(always)]
+fn swap_corners<S: Simd, V: SimdInt<S, Element = u64>, const N: usize, const SIDE: usize>(
+    rows: &mut [V; N],
+) {
+    let low_halves = u64::MAX / ((1 << SIDE) + 1);
+    for square in rows.chunks_exact_mut(2 * SIDE) {
+        for upper in 0..SIDE {
+            let swapped = ((square[upper] >> SIDE as u32) ^ square[upper + SIDE]) & low_halves;
+            square[upper] ^= swapped << SIDE as u32;
+            square[upper + SIDE] ^= swapped;
         }
+    }
+}
+
+/// Transposes each run of 64 words as a square of bits.
+#[inline(always)]
+pub(crate) fn transpose_words<S: Simd>(simd: S, words: &mut [u64; TILE]) {
+    let mut rows = [u64x8::splat(simd, 0); 64];
+    for (place, &word) in words.iter().enumerate() {
+        rows[place % 64][place / 64] = word;
+    }
+    transpose(&mut rows);
+    for (place, word) in words.iter_mut().enumerate() {
+        *word = rows[place % 64][place / 64];
     }
 }

@@ -81,10 +81,11 @@ impl Alignment {
     /// For each sample, the number of columns in which it is not missing.
     pub fn known_sites(&self, ambiguous: Ambiguous) -> Vec<u32> {
         let symbols = Symbols::new(self.data_type, ambiguous);
+        let codes = symbols.0.into_iter().flat_map(|(_, codes)| codes).collect_vec();
         let mut totals = vec![0; self.taxa.len()];
-        dispatch!(sneath_io::simd::level(), _simd => for band in &self.bands {
+        dispatch!(sneath_io::simd::level(), simd => for band in &self.bands {
             match band {
-                Band::Residues(residues) => residues.add_known(&symbols, &mut totals),
+                Band::Residues(residues) => residues.count(simd, &codes, &mut totals),
                 Band::Alleles(loci) => for locus in loci {
                     for (total, &allele) in totals.iter_mut().zip(locus) {
                         *total += u32::from(allele != MISSING);

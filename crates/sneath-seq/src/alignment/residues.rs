@@ -3,6 +3,8 @@
 //! Only the samples that differ from the first are stored, so DNA takes at most half a byte a
 //! base and near-identical genomes far less.
 
+use std::ops::{BitOr, BitXor, Not};
+
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
@@ -12,90 +14,96 @@ use crate::alphabet::{CODE_BITS, Symbols};
 use crate::line::{self, Line, TILE, ones};
 
 /// One sample's codes in a band: plane `p` holds bit `p` of each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Word(pub [u64; CODE_BITS]);
 
 impl Word {
     /// The columns that hold one of `codes`.
     #[inline(always)]
     pub fn holding(&self, codes: &[u8]) -> u64 {
-        let mut columns = 0;
-        for code in codes {
-            let mut other = 0;
-            for (bit, plane) in self.0.iter().enumerate() {
-                other |= plane ^ u64::from(code >> bit & 1).wrapping_neg();
-            }
-            columns |= !other;
-        }
-        columns
+        columns_holding(self.0, 0, codes)
     }
 }
+
+/// One plane of eight stored words, so that a vector can take them together.
+type Eight = [u64; 8];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Residues {
     usual: Word,
-    /// A bit for each sample whose word is not the usual one.
+    /// A bit for each sample whose word is not the usual one, and so is stored.
     differs: Vec<u64>,
-    low_planes: Vec<[u64; 4]>,
+    stored: usize,
+    low_planes: Vec<[Eight; 4]>,
     /// Ends after the last word that needs it.
-    high_plane: Vec<u64>,
+    high_plane: Vec<Eight>,
 }
 
 impl Residues {
     pub fn new(usual: Word) -> Self {
-        Self { usual, differs: Vec::new(), low_planes: Vec::new(), high_plane: Vec::new() }
+        Self {
+            usual,
+            differs: Vec::new(),
+            stored: 0,
+            low_planes: Vec::new(),
+            high_plane: Vec::new(),
+        }
     }
 
     /// Samples are set in rising order; those passed over have the usual word.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, sample: usize, word: Word) {
-        if word == self.usual {
+        if word.0.iter().zip(self.usual.0).fold(0, |any, (ours, usual)| any | (ours ^ usual)) == 0 {
             return;
         }
-        self.differs.resize(sample / 64 + 1, 0);
-        self.differs[sample / 64] |= 1 << (sample % 64);
-        let [low @ .., high] = word.0;
-        if high != 0 {
-            self.high_plane.resize(self.low_planes.len(), 0);
-            self.high_plane.push(high);
+        if self.differs.len() <= sample / 64 {
+            self.differs.resize(sample / 64 + 1, 0);
         }
-        self.low_planes.push(low);
+        self.differs[sample / 64] |= 1 << (sample % 64);
+        let (eight, lane) = (self.stored / 8, self.stored % 8);
+        self.stored += 1;
+        if lane == 0 {
+            self.low_planes.push([[0; 8]; 4]);
+        }
+        let [low @ .., high] = word.0;
+        self.low_planes[eight].iter_mut().zip(low).for_each(|(plane, bits)| plane[lane] = bits);
+        if high != 0 {
+            self.high_plane.resize(eight + 1, [0; 8]);
+            self.high_plane[eight][lane] = high;
+        }
     }
 
     /// The word of each of `samples` samples.
     pub fn words(&self, samples: usize) -> impl Iterator<Item = Word> {
-        let mut stored = self.stored().peekable();
-        (0..samples).map(move |sample| {
-            stored.next_if(|&(next, _)| next == sample).map_or(self.usual, |(_, word)| word)
+        let mut stored = self.stored_samples().into_iter().enumerate().peekable();
+        (0..samples).map(move |sample| match stored.next_if(|&(_, next)| next == sample) {
+            Some((place, _)) => Word(self.planes(place / 8).map(|plane| plane[place % 8])),
+            None => self.usual,
         })
     }
 
-    /// Adds to each sample's total the columns in which it has a known symbol.
+    /// Adds to each sample's total the columns in which it has one of `codes`.
     #[inline(always)]
-    pub fn add_known(&self, symbols: &Symbols, totals: &mut [u32]) {
-        let codes: Vec<u8> = symbols.0.iter().flat_map(|(_, codes)| codes).copied().collect();
-        let usual = self.usual.holding(&codes).count_ones();
+    pub fn count<S: Simd>(&self, simd: S, codes: &[u8], totals: &mut [u32]) {
+        let usual = self.usual.holding(codes).count_ones();
         totals.iter_mut().for_each(|total| *total += usual);
-        for (sample, word) in self.stored() {
-            totals[sample] = totals[sample] - usual + word.holding(&codes).count_ones();
+        for (sample, columns) in self.stored_samples().into_iter().zip(self.holding(simd, codes)) {
+            totals[sample] = totals[sample] - usual + columns.count_ones();
         }
     }
 
     /// Turns the band on its side: for each symbol and column, the samples that have it.
     #[inline(always)]
     pub fn transpose<S: Simd>(&self, simd: S, symbols: &Symbols, columns: &mut Columns) {
-        let mut stored = self.stored().peekable();
-        let mut words = Vec::with_capacity(TILE);
-        for tile in 0..columns.tiles() {
-            words.clear();
-            while let Some((sample, word)) = stored.next_if(|&(next, _)| next / TILE == tile) {
-                words.push((Line::place(sample), word));
-            }
-            for (place, (_, codes)) in symbols.0.iter().enumerate() {
-                let mut anywhere = self.usual.holding(codes);
-                let mut square = [u64x8::splat(simd, anywhere); BAND];
-                for &((lane, row), word) in &words {
-                    let holding = word.holding(codes);
+        let samples = self.stored_samples();
+        for (slot, (_, codes)) in symbols.0.iter().enumerate() {
+            let (usual, holding) = (self.usual.holding(codes), self.holding(simd, codes));
+            let mut start = 0;
+            for tile in 0..columns.tiles() {
+                let end = samples.partition_point(|&sample| sample / TILE <= tile);
+                let (mut square, mut anywhere) = ([u64x8::splat(simd, usual); BAND], usual);
+                for (&sample, &holding) in samples[start..end].iter().zip(&holding[start..end]) {
+                    let (lane, row) = Line::place(sample);
                     square[row][lane] = holding;
                     anywhere |= holding;
                 }
@@ -103,18 +111,56 @@ impl Residues {
                     line::transpose(&mut square);
                 }
                 for (column, samples) in square.iter().enumerate() {
-                    columns.set_line(column, place, tile, Line(samples.to_array()));
+                    columns.set_line(column, slot, tile, Line(samples.to_array()));
                 }
+                start = end;
             }
         }
     }
 
+    /// [`Word::holding`] for each stored word.
     #[inline(always)]
-    fn stored(&self) -> impl Iterator<Item = (usize, Word)> {
-        let groups = self.differs.iter().enumerate();
-        let samples = groups.flat_map(|(group, &bits)| ones(bits).map(move |bit| 64 * group + bit));
-        samples.zip(&self.low_planes).enumerate().map(|(place, (sample, &[a, b, c, d]))| {
-            (sample, Word([a, b, c, d, self.high_plane.get(place).copied().unwrap_or(0)]))
-        })
+    fn holding<S: Simd>(&self, simd: S, codes: &[u8]) -> Vec<u64> {
+        let mut holding = vec![[0; 8]; self.low_planes.len()];
+        for (eight, columns) in holding.iter_mut().enumerate() {
+            let mut planes = [u64x8::splat(simd, 0); CODE_BITS];
+            for (vector, plane) in planes.iter_mut().zip(self.planes(eight)) {
+                *vector = u64x8::load_array_ref(simd, plane);
+            }
+            *columns = columns_holding(planes, u64x8::splat(simd, 0), codes).to_array();
+        }
+        holding.into_flattened()
     }
+
+    #[inline(always)]
+    fn planes(&self, eight: usize) -> [&Eight; CODE_BITS] {
+        let [a, b, c, d] = &self.low_planes[eight];
+        [a, b, c, d, self.high_plane.get(eight).unwrap_or(&[0; 8])]
+    }
+
+    #[inline(always)]
+    fn stored_samples(&self) -> Vec<usize> {
+        let mut samples = Vec::with_capacity(self.stored);
+        for (group, &bits) in self.differs.iter().enumerate() {
+            ones(bits).for_each(|bit| samples.push(64 * group + bit));
+        }
+        samples
+    }
+}
+
+/// The columns that hold one of `codes`, in a word or in a vector of words.
+#[inline(always)]
+fn columns_holding<T>(planes: [T; CODE_BITS], none: T, codes: &[u8]) -> T
+where
+    T: Copy + BitOr<Output = T> + BitXor<u64, Output = T> + Not<Output = T>,
+{
+    let mut columns = none;
+    for code in codes {
+        let mut other = none;
+        for (bit, &plane) in planes.iter().enumerate() {
+            other = other | (plane ^ u64::from(code >> bit & 1).wrapping_neg());
+        }
+        columns = columns | !other;
+    }
+    columns
 }

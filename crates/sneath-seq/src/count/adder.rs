@@ -3,70 +3,128 @@
 //! The counts are kept as bit planes and updated by carry-save adders (Harley and Seal), which
 //! takes five logical operations for each set and vector of samples, and no population count.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u64x8};
 
 use crate::line::{self, GROUP, Line, TILE};
 
 /// The sets that one round adds.
 pub(super) const ROUND: usize = 16;
 /// The most rounds whose counts fit in a byte.
-pub(super) const BATCH: usize = 15;
+const BATCH: usize = 15;
+/// How many rounds early a line is fetched.
+pub(super) const AHEAD: usize = 2;
 
-/// Counts, for each sample of a tile, the `chosen` lines that hold it. At most [`BATCH`] rounds.
-#[inline(always)]
-pub(super) fn count<S: Simd>(simd: S, lines: &[Line], chosen: &[[u32; ROUND]]) -> [u8; TILE] {
-    let mut planes = [u64x8::splat(simd, 0); 8];
-    let [ones, twos, fours, eights, higher @ ..] = &mut planes;
-    for round in chosen {
-        let first = add_eight(simd, lines, &round[..8], ones, twos, fours);
-        let second = add_eight(simd, lines, &round[8..], ones, twos, fours);
-        let mut carry = add_two(eights, first, second);
-        for plane in &mut *higher {
-            (*plane, carry) = (*plane ^ carry, *plane & carry);
-        }
-    }
-    line::transpose(&mut planes);
-    let mut counts = [0; TILE];
-    for (counts, group) in counts.chunks_exact_mut(GROUP).zip(planes) {
-        group.bitcast::<u8x64<S>>().store_slice(counts);
-    }
-    counts
+/// The numbers of the lines to add, checked once so that the inner loop need not.
+pub(super) struct Schedule<'a> {
+    rounds: &'a [[u32; ROUND]],
+    highest: u32,
 }
 
-/// Adds two bits to each of `plane`, and returns the carries.
+impl<'a> Schedule<'a> {
+    /// The last [`AHEAD`] rounds of `lines` are only fetched.
+    #[inline(always)]
+    pub fn new(lines: &'a [u32]) -> Self {
+        Self { rounds: lines.as_chunks().0, highest: lines.iter().fold(0, |a, &b| a.max(b)) }
+    }
+
+    /// Adds to the sum of each sample of a tile, or subtracts from it, the number of lines in
+    /// `rounds` that hold the sample.
+    #[inline(always)]
+    pub fn add<S: Simd>(
+        &self,
+        simd: S,
+        tile: &[Line],
+        rounds: Range<usize>,
+        subtract: bool,
+        sums: &mut [u32; TILE],
+    ) {
+        sums.iter().step_by(ROUND).for_each(|sum| prefetch(sum));
+        let mut counts = [0; TILE];
+        for start in rounds.clone().step_by(BATCH) {
+            // A line is taken one register at a time, so that the planes stay in registers too.
+            for word in (0..8).step_by(S::u64s::LEN) {
+                let mut planes = self.count(simd, tile, start..rounds.end.min(start + BATCH), word);
+                line::transpose(&mut planes);
+                for (group, bytes) in planes.into_iter().enumerate() {
+                    let bytes: S::u8s = bytes.bitcast();
+                    bytes.store_slice(&mut counts[group * GROUP + 8 * word..][..S::u8s::LEN]);
+                }
+            }
+            let pairs = sums.iter_mut().zip(&counts);
+            if subtract {
+                pairs.for_each(|(sum, &count)| *sum = sum.wrapping_sub(count.into()));
+            } else {
+                pairs.for_each(|(sum, &count)| *sum = sum.wrapping_add(count.into()));
+            }
+        }
+    }
+
+    /// The bit planes of the counts, for the register that starts at `word` of each line.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn count<S: Simd>(
+        &self,
+        simd: S,
+        tile: &[Line],
+        batch: Range<usize>,
+        word: usize,
+    ) -> [S::u64s; 8] {
+        assert!((self.highest as usize) < tile.len());
+        let mut planes = [S::u64s::splat(simd, 0); 8];
+        for (round, later) in self.rounds[batch.clone()]
+            .iter()
+            .zip(&self.rounds[batch.start + AHEAD..batch.end + AHEAD])
+        {
+            if word == 0 {
+                later.iter().for_each(|&line| prefetch(tile.as_ptr().wrapping_add(line as usize)));
+            }
+            let mut carries = [planes[0]; 4];
+            for (quarter, chosen) in round.as_chunks::<4>().0.iter().enumerate() {
+                let mut sets = carries;
+                for (set, &line) in sets.iter_mut().zip(chosen) {
+                    // SAFETY: no line of the schedule is above `highest`, which is within the tile.
+                    let line = unsafe { tile.get_unchecked(line as usize) };
+                    *set = S::u64s::from_slice(simd, &line.0[word..][..S::u64s::LEN]);
+                }
+                carries[quarter] = add_four::<S>(&mut planes, 0, sets);
+            }
+            let mut carry = add_four::<S>(&mut planes, 2, carries);
+            for plane in &mut planes[4..] {
+                (*plane, carry) = (*plane ^ carry, *plane & carry);
+            }
+        }
+        planes
+    }
+}
+
+/// Adds four bits to each of plane `low`, and returns the carries out of the plane above it.
 #[inline(always)]
-fn add_two<S: Simd>(plane: &mut u64x8<S>, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
+fn add_four<S: Simd>(planes: &mut [S::u64s; 8], low: usize, [a, b, c, d]: [S::u64s; 4]) -> S::u64s {
+    let first = add_two::<S>(&mut planes[low], a, b);
+    let second = add_two::<S>(&mut planes[low], c, d);
+    add_two::<S>(&mut planes[low + 1], first, second)
+}
+
+#[inline(always)]
+fn add_two<S: Simd>(plane: &mut S::u64s, a: S::u64s, b: S::u64s) -> S::u64s {
     let odd = a ^ b;
     let carry = (a & b) | (odd & *plane);
     *plane ^= odd;
     carry
 }
 
+/// The lines lie too far apart for the processor to foresee, and waiting for them would take
+/// most of the time.
 #[inline(always)]
-fn add_four<S: Simd>(
-    simd: S,
-    lines: &[Line],
-    chosen: &[u32],
-    ones: &mut u64x8<S>,
-    twos: &mut u64x8<S>,
-) -> u64x8<S> {
-    let line = |place: usize| &lines[chosen[place] as usize];
-    let first = add_two(ones, line(0).load(simd), line(1).load(simd));
-    let second = add_two(ones, line(2).load(simd), line(3).load(simd));
-    add_two(twos, first, second)
-}
-
-#[inline(always)]
-fn add_eight<S: Simd>(
-    simd: S,
-    lines: &[Line],
-    chosen: &[u32],
-    ones: &mut u64x8<S>,
-    twos: &mut u64x8<S>,
-    fours: &mut u64x8<S>,
-) -> u64x8<S> {
-    let first = add_four(simd, lines, &chosen[..4], ones, twos);
-    let second = add_four(simd, lines, &chosen[4..], ones, twos);
-    add_two(fours, first, second)
+#[allow(unsafe_code, unused_unsafe, unused_variables)]
+fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect but on the cache, whatever the address, and every x86-64
+    // processor has the instruction.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
 }

@@ -1,134 +1,169 @@
 //! The counts of a block of rows against all samples.
 //!
-//! Each row starts from the counts of the consensus and applies the terms of its variants. Lists
-//! are applied at once. Bitmaps are queued, then added a tile at a time for all rows together, so
-//! that a tile is fetched once for the block.
+//! Each row is that of the consensus plus the terms of its variants. The bitmaps among them are
+//! summed for the whole block; the rest is added when the row's turn comes and it is in the cache.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::adder::{self, BATCH, ROUND};
-use super::index::{EMPTY_LINE, Index, Set, Term, Variant};
+use super::index::{Index, Set, Term, Variant};
+use super::queue::Queue;
 use crate::line::{GROUP, TILE, ones};
 
-/// Bitmaps queued for each row before they are added: few enough for the lines that they name
-/// to stay in the cache.
-const QUEUED: usize = 1000;
+/// Bitmaps queued for each row and tally before they are added: few enough for the lines that
+/// they name to stay in the cache.
+const QUEUED: usize = 700;
+
+/// A list of samples, to one tally of which a row adds a number.
+#[derive(Clone, Debug)]
+struct ListTerm {
+    members: Range<u32>,
+    tally: u8,
+    times: i32,
+}
+
+/// What is put off until a row's turn.
+#[derive(Debug, Default)]
+struct Pending {
+    lists: Vec<ListTerm>,
+    /// Places in [`Index::gaps`], each with the columns that the row lacks.
+    gaps: Vec<(usize, u64)>,
+}
 
 /// Counts wrap around on their way to the true value.
 #[derive(Debug, Default)]
 pub(crate) struct Block {
     tallies: usize,
-    /// The samples, rounded up to whole tiles.
-    width: usize,
-    /// A stretch of `width` for each row and tally.
-    counts: Vec<u32>,
-    /// What is still to be added to the whole of each stretch.
+    /// The tiles that are counted.
+    tiles: Range<usize>,
+    queue: Queue,
+    /// What the consensus adds to each tally for everyone.
     constants: Vec<u32>,
-    /// The bitmaps still to be added to each stretch, and those to be subtracted.
-    queues: Vec<[Vec<u32>; 2]>,
-    queued: usize,
+    pending: Vec<Pending>,
+    row: Vec<u32>,
 }
 
 impl Block {
-    /// Each tally of the row at `place` against every sample of `columns`.
-    pub fn row(&self, place: usize, columns: &Range<usize>) -> Vec<&[u32]> {
-        let stretches = self.counts.chunks(self.width).skip(place * self.tallies);
-        stretches.take(self.tallies).map(|stretch| &stretch[columns.clone()]).collect()
-    }
-
-    pub(super) fn counts(&self) -> &[u32] {
-        &self.counts[..self.constants.len() * self.width]
-    }
-
-    /// Starts each row, in `columns`, as a copy of one of `rows`.
-    pub(super) fn start<'a>(
-        &mut self,
-        rows: impl ExactSizeIterator<Item = &'a [u32]>,
-        (tallies, width): (usize, usize),
-        columns: &Range<usize>,
-    ) {
-        let stretches = rows.len() * tallies;
-        (self.tallies, self.width) = (tallies, width);
-        self.counts.resize(self.counts.len().max(stretches * width), 0);
-        self.constants.resize(stretches, 0);
-        self.queues.resize_with(stretches, Default::default);
-        for (ours, theirs) in self.counts.chunks_mut(width).zip(rows.flat_map(|r| r.chunks(width)))
-        {
-            ours[columns.clone()].copy_from_slice(&theirs[columns.clone()]);
+    pub(super) fn reset(&mut self, rows: usize, tallies: usize, columns: &Range<usize>) {
+        (self.tallies, self.tiles) = (tallies, columns.start / TILE..columns.end.div_ceil(TILE));
+        self.queue.reset(rows, tallies, self.tiles.end);
+        self.constants.clear();
+        self.constants.resize(tallies, 0);
+        self.pending.resize_with(rows, Pending::default);
+        for Pending { lists, gaps } in &mut self.pending {
+            lists.clear();
+            gaps.clear();
         }
     }
 
-    /// Makes the only row that of the consensus.
+    /// Gathers the consensus as the only row.
     #[inline(always)]
-    pub(super) fn add_consensus<S: Simd>(&mut self, simd: S, index: &Index, weights: &[u32]) {
-        let columns = 0..self.width;
+    pub(super) fn gather_consensus<S: Simd>(&mut self, simd: S, index: &Index, weights: &[u32]) {
         for variant in &index.consensus {
-            self.apply(index, variant, weights, 0, 1);
-            self.add_if_due(simd, index, &columns);
+            self.gather(index, variant, weights, 0, 1);
+            if self.queue.is_longer_than(8 * QUEUED) {
+                self.queue.flush(simd, &index.tiles, self.tiles.clone());
+            }
         }
-        self.finish(simd, index, &columns);
-        let sites = &mut self.counts[(self.tallies - 1) * self.width..][..self.width];
-        index.gaps.iter().for_each(|gaps| gaps.add_known(sites));
+        self.queue.flush(simd, &index.tiles, self.tiles.clone());
     }
 
-    /// Turns rows of the consensus into `rows`, which are in rising order.
+    /// Gathers how `rows`, which are in rising order, differ from the consensus.
     #[inline(always)]
-    pub(super) fn add_variants<S: Simd>(
+    pub(super) fn gather_variants<S: Simd>(
         &mut self,
         simd: S,
         index: &Index,
         weights: &[u32],
         rows: &[usize],
-        columns: &Range<usize>,
     ) {
         for (place, &row) in rows.iter().enumerate() {
             for &variant in &index.rare_of[row] {
-                self.apply(index, &index.rare[variant as usize], weights, place, 1);
+                self.gather(
+                    index,
+                    &index.rare[variant as usize],
+                    weights,
+                    place / 64,
+                    1 << (place % 64),
+                );
             }
         }
-        self.add_gaps(index, rows, columns.end);
-        let runs = runs(rows);
+        for (band, gaps) in index.gaps.iter().enumerate() {
+            gaps.of_rows(rows)
+                .for_each(|(place, lacking)| self.pending[place].gaps.push((band, lacking)));
+        }
+        let groups: Vec<_> = rows.chunks(64).map(runs).collect();
         for variant in &index.common {
             let Set::Bitmap(line) = variant.carriers else { continue };
-            for &(place, first, length) in &runs {
-                let group = index.tiles[first / TILE][line as usize].group(simd, first / GROUP);
-                let carriers = group >> (first % GROUP) & u64::MAX >> (GROUP - length);
+            for (group, runs) in groups.iter().enumerate() {
+                let mut carriers = 0;
+                for &(place, first, length) in runs {
+                    let bits = index.tiles[first / TILE][line as usize].group(simd, first / GROUP);
+                    carriers |= (bits >> (first % GROUP) & u64::MAX >> (GROUP - length)) << place;
+                }
                 if carriers != 0 {
-                    self.apply(index, variant, weights, place, carriers);
+                    self.gather(index, variant, weights, group, carriers);
                 }
             }
-            self.add_if_due(simd, index, columns);
-        }
-        self.finish(simd, index, columns);
-    }
-
-    #[inline(always)]
-    fn add_gaps(&mut self, index: &Index, rows: &[usize], end: usize) {
-        let mut by_row = vec![Vec::new(); rows.len()];
-        for gaps in &index.gaps {
-            gaps.of_rows(rows).for_each(|(place, lacking)| by_row[place].push((gaps, lacking)));
-        }
-        for (place, bands) in by_row.into_iter().enumerate() {
-            let stretch = (place + 1) * self.tallies - 1;
-            for (gaps, lacking) in bands {
-                gaps.add_overlaps(lacking, end, &mut self.counts[stretch * self.width..]);
-                self.constants[stretch] =
-                    self.constants[stretch].wrapping_sub(lacking.count_ones());
+            if self.queue.is_longer_than(QUEUED) {
+                self.queue.flush(simd, &index.tiles, self.tiles.clone());
             }
         }
+        self.queue.flush(simd, &index.tiles, self.tiles.clone());
     }
 
-    /// Applies a variant to the rows at `first` plus each set bit of `rows`. With no `weights`
-    /// each column counts once.
+    /// The row completed last: each tally against all samples.
+    pub(super) fn row(&self) -> &[u32] {
+        &self.row
+    }
+
+    /// Adds to `start` what was gathered for the row at `place`, and to each tally its `own` part
+    /// of the row. Each row can be completed once.
     #[inline(always)]
-    fn apply(
+    pub(super) fn complete_row(
+        &mut self,
+        index: &Index,
+        start: &[u32],
+        own: impl Fn(usize) -> u32,
+        place: usize,
+    ) {
+        let width = start.len() / self.tallies;
+        let Pending { lists, gaps } = &self.pending[place];
+        self.row.resize(start.len(), 0);
+        for (tally, (start, counts)) in
+            start.chunks(width).zip(self.row.chunks_mut(width)).enumerate()
+        {
+            let constant = self.constants[tally].wrapping_add(own(tally));
+            self.queue.take(
+                place * self.tallies + tally,
+                self.tiles.clone(),
+                start,
+                constant,
+                counts,
+            );
+        }
+        for ListTerm { members, tally, times } in lists {
+            let counts = &mut self.row[usize::from(*tally) * width..];
+            for &sample in &index.members[members.start as usize..members.end as usize] {
+                counts[sample as usize] = counts[sample as usize].wrapping_add_signed(*times);
+            }
+        }
+        let sites = &mut self.row[start.len() - width..];
+        for &(band, lacking) in gaps {
+            index.gaps[band].add_overlaps(lacking, self.tiles.end * TILE, sites);
+        }
+    }
+
+    /// Notes a variant for the rows of a group of 64 whose bits are set. With no `weights` each
+    /// column counts once.
+    #[inline(always)]
+    fn gather(
         &mut self,
         index: &Index,
         variant: &Variant,
         weights: &[u32],
-        first: usize,
+        group: usize,
         rows: u64,
     ) {
         let weight = weights.get(variant.column as usize).map_or(1, |&weight| weight as i32);
@@ -137,72 +172,28 @@ impl Block {
         }
         for &Term { set, tally, times } in index.terms_of(variant) {
             let times = weight * i32::from(times);
-            let tallies = self.tallies;
-            let stretches = || ones(rows).map(|row| (first + row) * tallies + usize::from(tally));
+            let places = ones(rows).map(|row| 64 * group + row);
             match set {
-                Set::Everyone => stretches().for_each(|stretch| {
-                    self.constants[stretch] = self.constants[stretch].wrapping_add_signed(times);
-                }),
-                Set::List(start, end) => stretches().for_each(|stretch| {
-                    let counts = &mut self.counts[stretch * self.width..];
-                    for &sample in &index.members[start as usize..end as usize] {
-                        counts[sample as usize] =
-                            counts[sample as usize].wrapping_add_signed(times);
-                    }
-                }),
-                Set::Bitmap(line) => {
-                    for _ in 0..times.abs() {
-                        let sign = usize::from(times < 0);
-                        stretches().for_each(|stretch| self.queues[stretch][sign].push(line));
-                        self.queued += rows.count_ones() as usize;
+                Set::Bitmap(line) => self.queue.push(line, times, tally.into(), group, rows),
+                Set::List(start, end) => {
+                    for place in places {
+                        self.pending[place].lists.push(ListTerm {
+                            members: start..end,
+                            tally,
+                            times,
+                        });
                     }
                 }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn add_if_due<S: Simd>(&mut self, simd: S, index: &Index, columns: &Range<usize>) {
-        if self.queued * self.tallies >= QUEUED * self.queues.len() {
-            self.add_queued(simd, index, columns);
-        }
-    }
-
-    #[inline(always)]
-    fn add_queued<S: Simd>(&mut self, simd: S, index: &Index, columns: &Range<usize>) {
-        for queue in self.queues.as_flattened_mut() {
-            queue.resize(queue.len().next_multiple_of(ROUND), EMPTY_LINE);
-        }
-        for tile in columns.start / TILE..columns.end.div_ceil(TILE) {
-            for (stretch, [plus, minus]) in self.counts.chunks_mut(self.width).zip(&self.queues) {
-                let counts = &mut stretch[tile * TILE..][..TILE];
-                for (queue, negate) in [(plus, 0), (minus, u32::MAX)] {
-                    for batch in queue.as_chunks().0.chunks(BATCH) {
-                        let found = adder::count(simd, &index.tiles[tile], batch);
-                        for (count, &found) in counts.iter_mut().zip(&found) {
-                            *count = (*count ^ negate).wrapping_add(found.into()) ^ negate;
-                        }
-                    }
+                Set::Everyone => {
+                    let constant = &mut self.constants[usize::from(tally)];
+                    *constant = constant.wrapping_add_signed(times);
                 }
-            }
-        }
-        self.queues.as_flattened_mut().iter_mut().for_each(Vec::clear);
-        self.queued = 0;
-    }
-
-    #[inline(always)]
-    fn finish<S: Simd>(&mut self, simd: S, index: &Index, columns: &Range<usize>) {
-        self.add_queued(simd, index, columns);
-        for (stretch, constant) in self.counts.chunks_mut(self.width).zip(&mut self.constants) {
-            let constant = std::mem::take(constant);
-            for count in &mut stretch[columns.clone()] {
-                *count = count.wrapping_add(constant);
             }
         }
     }
 }
 
-/// The runs of consecutive rows within one group: place in `rows`, first row and length.
+/// The runs of consecutive rows that share a group: place in `rows`, first row and length.
 fn runs(rows: &[usize]) -> Vec<(usize, usize, usize)> {
     let mut end = 0;
     let describe = |run: &[usize]| {

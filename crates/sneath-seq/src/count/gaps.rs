@@ -40,9 +40,13 @@ impl Gaps {
         Some(Self { width: columns.all().len() as u32, samples, lacking })
     }
 
-    /// Adds the sites that each sample shares with one that lacks nothing.
-    pub fn add_known(&self, sites: &mut [u32]) {
-        sites.iter_mut().for_each(|sites| *sites = sites.wrapping_add(self.width));
+    /// The columns of the band.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Takes from each sample the columns that it lacks.
+    pub fn subtract_lacking(&self, sites: &mut [u32]) {
         for (&sample, lacking) in self.samples.iter().zip(&self.lacking) {
             sites[sample as usize] = sites[sample as usize].wrapping_sub(lacking.count_ones());
         }

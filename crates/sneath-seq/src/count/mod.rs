@@ -14,6 +14,7 @@ mod block;
 mod gaps;
 mod index;
 mod plan;
+mod queue;
 mod tally;
 
 use std::ops::Range;
@@ -22,8 +23,10 @@ use std::sync::Arc;
 use fearless_simd::dispatch;
 use sneath_io::Result;
 use sneath_io::parallel::map_ordered;
+use sneath_io::simd::level;
 
 pub(crate) use block::Block;
+use gaps::Gaps;
 use index::Index;
 pub(crate) use tally::Tally;
 
@@ -57,8 +60,13 @@ impl Recipe {
         self.tallies.last() == Some(&Tally::Sites) && !self.complete && !self.weighted
     }
 
-    fn shape(&self) -> (usize, usize) {
-        (self.tallies.len(), self.samples.next_multiple_of(TILE))
+    /// The samples, rounded up to whole tiles.
+    fn width(&self) -> usize {
+        self.samples.next_multiple_of(TILE)
+    }
+
+    fn row_length(&self) -> usize {
+        self.tallies.len() * self.width()
     }
 }
 
@@ -101,20 +109,29 @@ impl Counter {
         self.bases.map(|count| count as f64 / total as f64)
     }
 
-    /// Fills `block` with the counts of `rows`, which are in rising order, against `columns`.
-    pub fn count(&self, rows: &[usize], columns: &Range<usize>, block: &mut Block) {
-        let (recipe, source) = &*self.shared;
-        let (tallies, width) = recipe.shape();
-        match source {
-            Source::Whole(index) => {
-                index.count(recipe, &self.known_rows, &self.weights, rows, columns, block);
-            }
-            Source::Stripes(_) => {
-                let row =
-                    |&row: &usize| &self.known_rows[row * tallies * width..][..tallies * width];
-                block.start(rows.iter().map(row), (tallies, width), columns);
-            }
+    /// Starts a block: `rows`, which are in rising order, against `columns`.
+    pub fn start(&self, rows: &[usize], columns: &Range<usize>, block: &mut Block) {
+        if let (recipe, Source::Whole(index)) = &*self.shared {
+            index.start(recipe, &self.weights, rows, columns, block);
         }
+    }
+
+    /// Each tally of `row`, which is at `place` in the block, against some of the block's columns.
+    pub fn row<'a>(
+        &'a self,
+        place: usize,
+        row: usize,
+        columns: &Range<usize>,
+        block: &'a mut Block,
+    ) -> Vec<&'a [u32]> {
+        let (recipe, source) = &*self.shared;
+        let counts = match source {
+            Source::Whole(index) => index.row(recipe, &self.known_rows, place, row, block),
+            Source::Stripes(_) => {
+                &self.known_rows[row * recipe.row_length()..][..recipe.row_length()]
+            }
+        };
+        counts.chunks(recipe.width()).map(|tally| &tally[columns.clone()]).collect()
     }
 
     fn with_weights(shared: Arc<(Recipe, Source)>, weights: Vec<u32>) -> Result<Self> {
@@ -129,26 +146,49 @@ impl Counter {
 }
 
 impl Index {
+    /// Each tally of the consensus against each sample, then each sample's own part of each: what
+    /// its variants add whoever it is compared with.
     fn consensus_row(&self, recipe: &Recipe, weights: &[u32]) -> Vec<u32> {
-        let (tallies, width) = recipe.shape();
-        let mut block = Block::default();
-        block.start([&[][..]].into_iter(), (tallies, width), &(0..width));
-        dispatch!(sneath_io::simd::level(), simd => block.add_consensus(simd, self, weights));
-        block.counts().to_vec()
+        let (mut block, zeros) = (Block::default(), vec![0; 2 * recipe.row_length()]);
+        block.reset(1, 2 * recipe.tallies.len(), &(0..recipe.samples));
+        dispatch!(level(), simd => {
+            block.gather_consensus(simd, self, weights);
+            block.complete_row(self, &zeros, |_| 0, 0);
+        });
+        let mut row = block.row().to_vec();
+        let listed: u32 = self.gaps.iter().map(Gaps::width).sum();
+        for (half, columns) in row.chunks_mut(recipe.row_length()).zip([listed, 0]) {
+            let sites = &mut half[recipe.row_length() - recipe.width()..];
+            sites.iter_mut().for_each(|sites| *sites = sites.wrapping_add(columns));
+            self.gaps.iter().for_each(|gaps| gaps.subtract_lacking(sites));
+        }
+        row
     }
 
-    fn count(
+    fn start(
         &self,
         recipe: &Recipe,
-        consensus: &[u32],
         weights: &[u32],
         rows: &[usize],
         columns: &Range<usize>,
         block: &mut Block,
     ) {
-        block.start(rows.iter().map(|_| consensus), recipe.shape(), columns);
-        let level = sneath_io::simd::level();
-        dispatch!(level, simd => block.add_variants(simd, self, weights, rows, columns));
+        block.reset(rows.len(), recipe.tallies.len(), columns);
+        dispatch!(level(), simd => block.gather_variants(simd, self, weights, rows));
+    }
+
+    fn row<'a>(
+        &self,
+        recipe: &Recipe,
+        consensus: &[u32],
+        place: usize,
+        row: usize,
+        block: &'a mut Block,
+    ) -> &'a [u32] {
+        let (start, own) = consensus.split_at(recipe.row_length());
+        let own = |tally: usize| own[tally * recipe.width() + row];
+        dispatch!(level(), _simd => block.complete_row(self, start, own, place));
+        block.row()
     }
 
     fn bases(&self, weights: &[u32]) -> [u64; 4] {
@@ -161,8 +201,7 @@ impl Index {
 
 /// Every row, and the number of each base, summed over the stripes.
 fn count_stripes(bands: &[Band], recipe: &Recipe, weights: &[u32]) -> Result<(Vec<u32>, [u64; 4])> {
-    let (tallies, width) = recipe.shape();
-    let totals = std::sync::Mutex::new((vec![0; recipe.samples * tallies * width], [0; 4]));
+    let totals = std::sync::Mutex::new((vec![0; recipe.samples * recipe.row_length()], [0; 4]));
     let lock = || totals.lock().expect("no holder panics");
     let samples: Vec<usize> = (0..recipe.samples).collect();
     let add_stripe = |(stripe, bands): (usize, &[Band])| {
@@ -170,10 +209,13 @@ fn count_stripes(bands: &[Band], recipe: &Recipe, weights: &[u32]) -> Result<(Ve
         let consensus = index.consensus_row(recipe, weights);
         let mut block = Block::default();
         for rows in samples.chunks(TILE / 4) {
-            index.count(recipe, &consensus, weights, rows, &(0..recipe.samples), &mut block);
-            let table = &mut lock().0[rows[0] * tallies * width..];
-            let sums = table.iter_mut().zip(block.counts());
-            sums.for_each(|(sum, &count): (&mut u32, _)| *sum = sum.wrapping_add(count));
+            index.start(recipe, weights, rows, &(0..recipe.samples), &mut block);
+            for (place, &row) in rows.iter().enumerate() {
+                let counts = index.row(recipe, &consensus, place, row, &mut block);
+                for (sum, &count) in lock().0[row * counts.len()..].iter_mut().zip(counts) {
+                    *sum = count.wrapping_add(*sum);
+                }
+            }
         }
         lock().1.iter_mut().zip(index.bases(weights)).for_each(|(sum, count)| *sum += count);
         Ok(())

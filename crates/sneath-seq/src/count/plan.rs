@@ -10,9 +10,9 @@ use crate::alignment::{BAND, Band, Carriers, Columns};
 use crate::alphabet::{BASES, MISSING, Symbol};
 use crate::line::Line;
 
-/// A symbol is listed when it has no more carriers in a tile than the column has symbols, within
-/// these bounds. Three cost as much to visit as a line; the rest keeps the bitmaps few.
-const LISTED: (usize, usize) = (3, 16);
+/// The bounds on the carriers that a listed symbol may have in the average tile. Bitmaps are
+/// quicker even for few, but a column with many symbols must not have many.
+const LISTED: (usize, usize) = (1, 16);
 
 /// Builds a part of an index.
 #[derive(Debug, Default)]
@@ -21,6 +21,7 @@ pub(super) struct Planner {
     columns: Columns,
     sets: ColumnSets,
     bitmap: Vec<Line>,
+    consensus: Vec<Term>,
 }
 
 /// The sets of one column, numbered before they are stored.
@@ -59,7 +60,7 @@ impl Planner {
             }
             if !(recipe.complete && carriers[0].symbol == MISSING) {
                 self.sets.choose(carriers, &self.part);
-                if self.add_variants(column, tallies) {
+                if self.add_variants(column, tallies, recipe.tallies.len() as u8) {
                     self.store_sets(&columns);
                 }
             }
@@ -67,27 +68,33 @@ impl Planner {
         self.columns = columns;
     }
 
-    /// Returns whether anything now refers to the column's sets.
-    fn add_variants(&mut self, column: u32, tallies: &[Tally]) -> bool {
-        let Self { part, sets, .. } = self;
+    /// `own` numbers the first tally of the second set. Returns whether anything now refers to the column's sets.
+    fn add_variants(&mut self, column: u32, tallies: &[Tally], own: u8) -> bool {
+        let Self { part, sets, consensus, .. } = self;
         let first = part.terms.len();
-        let mut variant = |carriers, symbols: &[(i8, Symbol)]| {
-            let start = part.terms.len() as u32;
-            for (number, &tally) in (0..).zip(tallies) {
-                sets.add_terms(&mut part.terms, number, tally, symbols);
-            }
-            let terms = start..part.terms.len() as u32;
-            (!terms.is_empty()).then_some(Variant { carriers, column, terms })
-        };
-        part.consensus.extend(variant(Set::Everyone, &[(1, sets.consensus)]));
-        let mut used = false;
+
+        sets.add_terms(consensus, tallies, &[(1, sets.consensus)]);
         for &(carriers, set) in &sets.variants {
-            let variant = variant(set, &[(1, carriers.symbol), (-1, sets.consensus)]);
-            used |= variant.is_some();
+            let start = part.terms.len();
+            sets.add_terms(&mut part.terms, tallies, &[(1, carriers.symbol), (-1, sets.consensus)]);
+            // What a variant adds for everyone is summed once for all rows, as a second set of
+            // tallies of the consensus.
+            let constants = part.terms.extract_if(start.., |term| term.set == Set::Everyone);
+            consensus.extend(constants.map(|term| Term { set, tally: own + term.tally, ..term }));
+            let terms = start as u32..part.terms.len() as u32;
             let list = if matches!(set, Set::List(..)) { &mut part.rare } else { &mut part.common };
-            list.extend(variant);
+            list.extend((!terms.is_empty()).then_some(Variant { carriers: set, column, terms }));
         }
-        used || part.terms[first..].iter().any(|term| term.set != Set::Everyone)
+        let start = part.terms.len() as u32;
+        part.terms.append(consensus);
+
+        let terms = start..part.terms.len() as u32;
+        part.consensus.extend((!terms.is_empty()).then_some(Variant {
+            carriers: Set::Everyone,
+            column,
+            terms,
+        }));
+        part.terms[first..].iter().any(|term| term.set != Set::Everyone)
     }
 
     #[inline(always)]
@@ -115,7 +122,7 @@ impl ColumnSets {
     fn choose(&mut self, column: &[Carriers], part: &Index) {
         let commonest = column.iter().max_by_key(|carriers| carriers.count);
         self.consensus = commonest.map_or(MISSING, |carriers| carriers.symbol);
-        let few = part.tiles.len() * column.len().clamp(LISTED.0, LISTED.1);
+        let few = part.tiles.len() * column.len().saturating_sub(4).clamp(LISTED.0, LISTED.1);
         let (first_line, first_member) = (part.tiles[0].len() as u32, part.members.len() as u32);
         let (mut line, mut member) = (first_line, first_member);
         self.variants.clear();
@@ -140,8 +147,14 @@ impl ColumnSets {
         }
     }
 
-    /// Appends the terms of one tally for a signed sum of symbols, without those that cancel.
-    fn add_terms(&self, terms: &mut Vec<Term>, number: u8, tally: Tally, symbols: &[(i8, Symbol)]) {
+    /// Appends the terms for a signed sum of symbols, without those that cancel.
+    fn add_terms(&self, terms: &mut Vec<Term>, tallies: &[Tally], symbols: &[(i8, Symbol)]) {
+        (0..)
+            .zip(tallies)
+            .for_each(|(number, &tally)| self.add_tally(terms, number, tally, symbols));
+    }
+
+    fn add_tally(&self, terms: &mut Vec<Term>, number: u8, tally: Tally, symbols: &[(i8, Symbol)]) {
         let first = terms.len();
         let mut add = |times: i8, set| match terms[first..].iter().position(|term| term.set == set)
         {

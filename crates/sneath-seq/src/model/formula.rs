@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 
-use super::math::{exp_m1, ln_ratio};
+use super::math::{exp_m1, ln_ratio, reduce, refine};
 use crate::alphabet::BASES;
 use crate::count::Tally;
 
@@ -31,6 +31,13 @@ pub(crate) enum Formula {
     Paralinear,
 }
 
+/// A chunk's shared sites, and the two parts of its logarithms.
+struct Scratch {
+    sites: [f64; CHUNK],
+    coarse: [f64; CHUNK],
+    fine: [f64; CHUNK],
+}
+
 /// The tallies of [`Formula::LogDet`] and [`Formula::Paralinear`].
 pub(super) fn joint_tallies() -> Vec<Tally> {
     itertools::iproduct!(BASES, BASES).map(|(from, to)| Tally::Joint(from, to)).collect()
@@ -41,18 +48,25 @@ impl Formula {
     /// sites, which only [`Formula::Count`] can do without.
     pub fn evaluate(&self, gamma: Option<f64>, tallies: &[&[u32]], distances: &mut [f64]) {
         let mut pieces = tallies.to_vec();
+        let mut scratch = Scratch { sites: [0.0; CHUNK], coarse: [0.0; CHUNK], fine: [0.0; CHUNK] };
         dispatch!(sneath_io::simd::level(), _simd => {
             for (chunk, distances) in distances.chunks_mut(CHUNK).enumerate() {
                 for (piece, tally) in pieces.iter_mut().zip(tallies) {
                     *piece = &tally[chunk * CHUNK..][..distances.len()];
                 }
-                self.evaluate_chunk(gamma, &pieces, distances);
+                self.evaluate_chunk(gamma, &pieces, &mut scratch, distances);
             }
         });
     }
 
     #[inline(always)]
-    fn evaluate_chunk(&self, gamma: Option<f64>, tallies: &[&[u32]], distances: &mut [f64]) {
+    fn evaluate_chunk(
+        &self,
+        gamma: Option<f64>,
+        tallies: &[&[u32]],
+        scratch: &mut Scratch,
+        distances: &mut [f64],
+    ) {
         let (first, sites) = (tallies[0], tallies[tallies.len() - 1]);
         let pairs = distances.iter_mut().zip(first.iter().zip(sites));
         match self {
@@ -64,46 +78,61 @@ impl Formula {
             Self::Kimura => {
                 for (distance, (&count, &sites)) in pairs {
                     let p = real(count) / real(sites);
-                    *distance = minus_ln(1.0 - p - 0.2 * p * p, 1.0);
+                    let (coarse, fine) = reduce_loss(1.0 - p - 0.2 * p * p, 1.0);
+                    *distance = refine(coarse, fine);
                 }
             }
             Self::Sum(corrections) => {
                 distances.fill(0.0);
+                scratch.sites.iter_mut().zip(sites).for_each(|(copy, &sites)| *copy = real(sites));
                 for correction in corrections {
-                    correction.add(gamma, tallies, distances);
+                    correction.add(gamma, tallies, scratch, distances);
                 }
             }
             Self::LogDet | Self::Paralinear => {
-                determinants(matches!(self, Self::Paralinear), tallies, distances);
+                determinants(
+                    matches!(self, Self::Paralinear),
+                    tallies,
+                    &mut scratch.fine,
+                    distances,
+                );
             }
         }
     }
 }
 
 impl Correction {
+    /// Each step is a loop of its own, short enough for the processor to overlap many pairs.
     #[inline(always)]
-    fn add(&self, gamma: Option<f64>, tallies: &[&[u32]], distances: &mut [f64]) {
-        let sites = tallies[tallies.len() - 1];
-        let mut unchanged = [0.0; CHUNK];
-        unchanged.iter_mut().zip(sites).for_each(|(left, &sites)| *left = real(sites));
+    fn add(
+        &self,
+        gamma: Option<f64>,
+        tallies: &[&[u32]],
+        scratch: &mut Scratch,
+        distances: &mut [f64],
+    ) {
+        let Scratch { sites, coarse, fine } = scratch;
+        let (sites, coarse) = (&sites[..distances.len()], &mut coarse[..distances.len()]);
+        coarse.copy_from_slice(sites);
         for (&slope, tally) in self.slopes.iter().zip(tallies).filter(|(slope, _)| **slope != 0.0) {
-            unchanged
-                .iter_mut()
-                .zip(*tally)
-                .for_each(|(left, &count)| *left -= slope * real(count));
+            coarse.iter_mut().zip(*tally).for_each(|(left, &count)| *left -= slope * real(count));
         }
-        let pairs = distances.iter_mut().zip(unchanged.iter().zip(sites));
-        if let Some(shape) = gamma {
-            let (inverse, weight) = (1.0 / shape, self.weight * shape);
-            for (distance, (&left, &sites)) in pairs {
-                let exponent = minus_ln(left, real(sites)) * inverse;
-                *distance +=
-                    if exponent < MAX_EXPONENT { weight * exp_m1(exponent) } else { f64::NAN };
+        for ((coarse, fine), &sites) in coarse.iter_mut().zip(&mut *fine).zip(sites) {
+            (*coarse, *fine) = reduce_loss(*coarse, sites);
+        }
+        let Some(shape) = gamma else {
+            for (distance, (&coarse, &fine)) in distances.iter_mut().zip(coarse.iter().zip(&*fine))
+            {
+                *distance += self.weight * refine(coarse, fine);
             }
-        } else {
-            for (distance, (&left, &sites)) in pairs {
-                *distance += self.weight * minus_ln(left, real(sites));
-            }
+            return;
+        };
+        let (inverse, weight) = (1.0 / shape, self.weight * shape);
+        for (exponent, &fine) in coarse.iter_mut().zip(&*fine) {
+            *exponent = refine(*exponent, fine) * inverse;
+        }
+        for (distance, &exponent) in distances.iter_mut().zip(&*coarse) {
+            *distance += if exponent < MAX_EXPONENT { weight * exp_m1(exponent) } else { f64::NAN };
         }
     }
 }
@@ -112,9 +141,8 @@ impl Correction {
 /// `-ln(determinant / scale)`. The determinant is exact, so its sign is right and the distance is
 /// the same both ways round.
 #[inline(always)]
-fn determinants(paralinear: bool, tallies: &[&[u32]], distances: &mut [f64]) {
-    let mut scales = [0.0; CHUNK];
-    for (pair, (determinant, scale)) in distances.iter_mut().zip(&mut scales).enumerate() {
+fn determinants(paralinear: bool, tallies: &[&[u32]], scales: &mut [f64], distances: &mut [f64]) {
+    for (pair, (determinant, scale)) in distances.iter_mut().zip(&mut *scales).enumerate() {
         let cell = |row: usize, column: usize| i64::from(tallies[4 * row + column][pair]);
         let minor = |row, a, b| cell(row, a) * cell(row + 1, b) - cell(row, b) * cell(row + 1, a);
         let product = |a, b, c, d| i128::from(minor(0, a, b)) * i128::from(minor(2, c, d));
@@ -136,17 +164,17 @@ fn determinants(paralinear: bool, tallies: &[&[u32]], distances: &mut [f64]) {
             *scale = (margins(&cell) * margins(&|row, column| cell(column, row))).sqrt();
         }
     }
-    for (distance, &scale) in distances.iter_mut().zip(&scales) {
+    for (distance, &scale) in distances.iter_mut().zip(&*scales) {
         let positive = (0.25 * ln_ratio(scale, *distance)).max(0.0);
         *distance = if *distance > 0.0 { positive } else { f64::NAN };
     }
 }
 
-/// `-ln(part / whole)`, or NaN if nothing is left.
+/// `-ln(part / whole)` as [`reduce`] splits it, or NaN if nothing is left.
 #[inline(always)]
-fn minus_ln(part: f64, whole: f64) -> f64 {
-    let logarithm = ln_ratio(whole, part);
-    if part > SATURATED * whole { logarithm } else { f64::NAN }
+fn reduce_loss(part: f64, whole: f64) -> (f64, f64) {
+    let (coarse, fine) = reduce(whole, part);
+    (if part > SATURATED * whole { coarse } else { f64::NAN }, fine)
 }
 
 /// Counts are below 2³¹, and only signed integers convert in one instruction.

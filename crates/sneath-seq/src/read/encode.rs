@@ -88,11 +88,12 @@ impl Encoder {
         let first = self.first.as_chunks::<BAND>().0;
         for (band, text) in letters.as_chunks::<BAND>().0.iter().enumerate() {
             let bytes = u8x64::load_array_ref(simd, text);
-            if first.get(band).is_some_and(|first| bytes.simd_eq(*first).all_true()) {
+            if band < first.len() && bytes.simd_eq(first[band]).all_true() {
                 continue;
             }
             let is_letter = ((bytes | 0x20) - b'a').simd_lt(26);
-            let [early, late] = table.map(|half| half.swizzle_dyn_within_blocks(bytes & 15));
+            let early = table[0].swizzle_dyn_within_blocks(bytes & 15);
+            let late = table[1].swizzle_dyn_within_blocks(bytes & 15);
             let entries = (bytes & 16).simd_eq(0).select(early, late);
             let entries = is_letter.select(entries, u8x64::splat(simd, 0));
             let mut planes = [0; CODE_BITS];

@@ -120,7 +120,8 @@ impl Format {
                 Some(b'[') => drop(nexus::comment(input)?),
                 Some(b'(' | b'{') => text.push(self.read_set(input)?),
                 _ => {
-                    return check_letters(name, &text[start..]).map_err(|error| error.at_line(line));
+                    return check_letters(name, &text[start..])
+                        .map_err(|error| error.at_line(line));
                 }
             }
         }
