@@ -13,7 +13,7 @@ use super::sums::{Quantum, row_sums};
 use super::update::{Fresh, Row, Update, VACANT};
 use crate::Step;
 use crate::forest::Forest;
-use crate::slots::{BLOCK, Lane, Slots, in_blocks, lead, share};
+use crate::slots::{BLOCK, Lane, Slots, Team, in_blocks};
 
 /// The subtree in a slot.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,7 @@ pub(crate) struct Engine<C> {
     method: Method,
     forest: Forest,
     slots: Slots<C>,
+    team: Team,
     quantum: Quantum,
     nodes: Vec<Node>,
     sums: Vec<Lane<i64>>,
@@ -58,11 +59,14 @@ impl<C: Cell> Engine<C> {
         method: Method,
     ) -> Self {
         let quantum = Quantum::new(largest, nodes.len());
-        let sums = row_sums(&distances, quantum);
+        let slots = Slots::new(distances);
+        let mut team = Team::new(slots.blocks());
+        let sums = row_sums(slots.distances(), quantum, &mut team);
         let mut engine = Self {
             method,
             forest,
-            slots: Slots::new(distances),
+            slots,
+            team,
             quantum,
             nodes,
             sums: Vec::new(),
@@ -84,17 +88,15 @@ impl<C: Cell> Engine<C> {
     ) -> Tree {
         let work = |nodes: usize| (nodes * nodes) as u64;
         progress.start("joining", work(self.slots.clusters()).saturating_sub(work(3)));
-        lead(self.slots.blocks(), || {
-            while let nodes @ 4.. = self.slots.clusters() {
-                let pair = self.choose();
-                let reduction = self.reduction(pair);
-                if let Some(watch) = &mut watch {
-                    watch(self.step(&pair.into_iter().zip(reduction.lengths).collect_vec()));
-                }
-                self.join(pair, reduction);
-                progress.advance(work(nodes) - work(nodes - 1));
+        while let nodes @ 4.. = self.slots.clusters() {
+            let pair = self.choose();
+            let reduction = self.reduction(pair);
+            if let Some(watch) = &mut watch {
+                watch(self.step(&pair.into_iter().zip(reduction.lengths).collect_vec()));
             }
-        });
+            self.join(pair, reduction);
+            progress.advance(work(nodes) - work(nodes - 1));
+        }
         let last = self.last_branches();
         if let Some(watch) = watch {
             watch(self.step(&last));
@@ -117,7 +119,7 @@ impl<C: Cell> Engine<C> {
         (self.drift, self.newest) = (0.0, None);
         let criterion =
             Criterion { distances: self.slots.distances(), means: &self.means, drift: 0.0 };
-        share(self.bounds.iter_mut(), |blocks| {
+        self.team.share(self.bounds.iter_mut(), |blocks| {
             for block in blocks {
                 dispatch!(simd::level(), simd => block.fill(simd, &criterion, self.slots.size()));
             }
@@ -154,7 +156,7 @@ impl<C: Cell> Engine<C> {
         let Self { slots, means, fresh, bounds, .. } = self;
         let (drift, newest, margin) = (self.drift, self.newest, 3.0 * self.quantum.slack());
         let criterion = Criterion { distances: slots.distances(), means, drift };
-        share(bounds.iter_mut(), |blocks| {
+        self.team.share(bounds.iter_mut(), |blocks| {
             let mut search =
                 Search::new(newest.map_or(f64::INFINITY, |newest| newest.best), margin);
             dispatch!(simd::level(), simd => {
@@ -231,7 +233,8 @@ impl<C: Cell> Engine<C> {
         let update = Update { joined, new, reduction, quantum: self.quantum, mean_factor };
         let blocks = izip!(self.slots.strips(), &mut self.sums, &mut self.means, &mut self.fresh);
         let blocks = blocks.map(|(strip, sums, means, fresh)| Row { strip, sums, means, fresh });
-        share(blocks, |blocks| dispatch!(simd::level(), simd => update.apply(simd, blocks)));
+        self.team
+            .share(blocks, |blocks| dispatch!(simd::level(), simd => update.apply(simd, blocks)));
 
         let sum: i64 = self.fresh.iter().map(|fresh| fresh.sum).sum();
         let rise = self.fresh.iter().map(|fresh| fresh.rise).fold(f64::NEG_INFINITY, f64::max);

@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, f64x8, i64x8, prelude::*};
 use sneath_io::simd;
 use sneath_matrix::{Cell, Triangle};
 
-use crate::slots::{BLOCK, share};
+use crate::slots::{BLOCK, Team};
 
 /// The unit of the row sums.
 #[derive(Clone, Copy, Debug)]
@@ -49,9 +49,13 @@ impl Quantum {
 }
 
 /// The sum of each node's distances, in quanta.
-pub(super) fn row_sums<C: Cell>(distances: &Triangle<C>, quantum: Quantum) -> Vec<i64> {
+pub(super) fn row_sums<C: Cell>(
+    distances: &Triangle<C>,
+    quantum: Quantum,
+    team: &mut Team,
+) -> Vec<i64> {
     let size = distances.size();
-    let parts = share((0..size).step_by(BLOCK), |firsts| {
+    let parts = team.share((0..size).step_by(BLOCK), |firsts| {
         let mut sums = vec![0; size];
         for &first in &*firsts {
             for row in first..size.min(first + BLOCK) {

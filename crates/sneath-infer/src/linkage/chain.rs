@@ -13,7 +13,7 @@ use sneath_matrix::{Cell, Taxa, Triangle};
 use super::dendrogram::Merge;
 use super::neighbours::{Nearest, Neighbours, VACANT};
 use super::rule::{Linkage, Rule};
-use crate::slots::{BLOCK, Lane, Slots, in_blocks, lead, share};
+use crate::slots::{BLOCK, Lane, Slots, Team, in_blocks};
 
 const KEPT_ROWS: usize = 8;
 
@@ -48,6 +48,7 @@ impl Row {
 pub(super) struct Chain<C> {
     linkage: Linkage,
     slots: Slots<C>,
+    team: Team,
     clusters: Vec<Cluster>,
     /// The cluster in each slot.
     ranks: Vec<Lane<f64>>,
@@ -58,10 +59,12 @@ pub(super) struct Chain<C> {
 
 impl<C: Cell> Chain<C> {
     pub fn new(distances: Triangle<C>, taxa: &Taxa, linkage: Linkage) -> Self {
+        let slots = Slots::new(distances);
         let alone = |taxon| Cluster { first_taxon: taxon, slot: taxon, size: 1, distance: 0.0 };
         Self {
             linkage,
-            slots: Slots::new(distances),
+            team: Team::new(slots.blocks()),
+            slots,
             clusters: taxa.by_name().into_iter().map(alone).collect(),
             ranks: in_blocks(taxa.ranks().into_iter().map(f64::from), VACANT),
             rows: Vec::new(),
@@ -74,28 +77,25 @@ impl<C: Cell> Chain<C> {
         let work = |clusters: usize| (clusters * clusters) as u64;
         progress.start("clustering", work(self.slots.clusters()) - 1);
         let (mut merges, mut chain) = (Vec::new(), Vec::new());
-        lead(self.slots.blocks(), || {
-            while let clusters @ 2.. = self.slots.clusters() {
-                let tip = chain.pop().unwrap_or(0);
-                let row = self.take_row(tip);
-                let nearest = row.nearest();
-                // On a tie the way back wins, or the chain could circle.
-                let ties =
-                    |back: &mut Rank| row.get(self.clusters[*back].slot) <= nearest.tie_limit;
-                if let Some(back) = chain.pop_if(ties) {
-                    let other = self.take_row(back);
-                    merges.push(if tip < back {
-                        self.merge(row, other)
-                    } else {
-                        self.merge(other, row)
-                    });
-                    progress.advance(work(clusters) - work(clusters - 1));
+        while let clusters @ 2.. = self.slots.clusters() {
+            let tip = chain.pop().unwrap_or(0);
+            let row = self.take_row(tip);
+            let nearest = row.nearest();
+            // On a tie the way back wins, or the chain could circle.
+            let ties = |back: &mut Rank| row.get(self.clusters[*back].slot) <= nearest.tie_limit;
+            if let Some(back) = chain.pop_if(ties) {
+                let other = self.take_row(back);
+                merges.push(if tip < back {
+                    self.merge(row, other)
                 } else {
-                    chain.extend([tip, nearest.rank as Rank]);
-                    self.keep_row(row);
-                }
+                    self.merge(other, row)
+                });
+                progress.advance(work(clusters) - work(clusters - 1));
+            } else {
+                chain.extend([tip, nearest.rank as Rank]);
+                self.keep_row(row);
             }
-        });
+        }
         merges
     }
 
@@ -107,7 +107,7 @@ impl<C: Cell> Chain<C> {
         let mut blocks = self.spare_blocks.pop().unwrap_or_default();
         blocks.resize(self.slots.blocks(), Neighbours::NONE);
         self.vacate(slot);
-        share(izip!(self.slots.strips(), &mut blocks, &self.ranks), |hand| {
+        self.team.share(izip!(self.slots.strips(), &mut blocks, &self.ranks), |hand| {
             dispatch!(simd::level(), simd => for (strip, block, ranks) in hand {
                 strip.read(slot, &mut block.distances);
                 block.settle(simd, ranks);
@@ -140,15 +140,18 @@ impl<C: Cell> Chain<C> {
 
         self.vacate(a.slot);
         self.vacate(b.slot);
-        share(izip!(self.slots.strips(), &mut first.blocks, &other.blocks, &self.ranks), |hand| {
-            dispatch!(simd::level(), simd => for (strip, block, other, ranks) in hand {
-                for (to_a, &to_b) in block.distances.iter_mut().zip(&other.distances) {
-                    *to_a = C::nearest(rule.apply(*to_a, to_b)).into();
-                }
-                block.settle(simd, ranks);
-                strip.write(slot, &block.distances);
-            });
-        });
+        self.team.share(
+            izip!(self.slots.strips(), &mut first.blocks, &other.blocks, &self.ranks),
+            |hand| {
+                dispatch!(simd::level(), simd => for (strip, block, other, ranks) in hand {
+                    for (to_a, &to_b) in block.distances.iter_mut().zip(&other.distances) {
+                        *to_a = C::nearest(rule.apply(*to_a, to_b)).into();
+                    }
+                    block.settle(simd, ranks);
+                    strip.write(slot, &block.distances);
+                });
+            },
+        );
         self.occupy(slot, first.from);
         self.patch_rows(&first, [a.slot, b.slot]);
         self.keep_row(first);

@@ -4,7 +4,7 @@ use fearless_simd::{dispatch, f64x8, prelude::*};
 use sneath_io::{Error, Result, simd};
 use sneath_matrix::{Cell, Matrix, Triangle};
 
-use super::{BLOCK, LANES, load, share};
+use super::{BLOCK, LANES, Team, load};
 
 /// Sums of millions of distances must stay far from overflow.
 const LIMIT: f64 = 1e250;
@@ -22,7 +22,7 @@ pub(crate) fn largest_distance<C: Cell>(matrix: &Matrix<C>) -> Result<f64> {
         let of_block = |cells: &&[C]| dispatch!(simd::level(), simd => largest(simd, cells));
         hand.iter().map(of_block).fold(0.0, f64::max)
     };
-    let largest = share(blocks, of_hand).into_iter().fold(0.0, f64::max);
+    let largest = Team::new(blocks.len()).share(blocks, of_hand).into_iter().fold(0.0, f64::max);
     let mut pairs = (0..taxa.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
     let unusable = |&(i, j): &(usize, usize)| magnitude(distances.get(i, j)) > LIMIT;
     match (largest > LIMIT).then(|| pairs.find(unusable)).flatten() {

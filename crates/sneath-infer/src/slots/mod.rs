@@ -13,7 +13,7 @@ use fearless_simd::{f64x8, prelude::*};
 pub(crate) use largest::largest_distance;
 use sneath_matrix::{Cell, Triangle};
 pub(crate) use strip::Strip;
-pub(crate) use team::{lead, share};
+pub(crate) use team::Team;
 
 /// Slots in a block.
 pub(crate) const BLOCK: usize = 256;
