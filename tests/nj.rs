@@ -21,6 +21,7 @@ fn reference_trees() {
 fn reference_trees_with_missing_distances() {
     assert_reference_trees("NJ*", "nj --missing");
     assert_reference_trees("BIONJ*", "nj --missing -m bionj");
+    sh("nj --missing -m bme reference/input/holes12.tsv").refused(&["bme", "every distance"]);
     sh("nj reference/input/holes12.tsv").refused(&["t02", "t05", "--missing"]);
 }
 

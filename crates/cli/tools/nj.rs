@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use sneath_infer::{evolution, joining, tidy};
-use sneath_io::Result;
+use sneath_infer::{evolution, incomplete, joining, tidy};
+use sneath_io::{Error, Result};
 use sneath_matrix::{Cell, Matrix};
 use sneath_tree::Tree;
 
@@ -97,6 +97,10 @@ impl Tool for Nj {
     }
 
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
+        if self.missing && self.method == Method::Bme {
+            return Err(Error::new("-m bme needs every distance")
+                .help("with --missing use -m nj or -m bionj"));
+        }
         if self.compact {
             self.run_on::<f32>(out, reporter)?
         } else {
@@ -141,6 +145,8 @@ impl Nj {
         if self.trace {
             let mut trace = Trace::new(&matrix.taxa)?;
             joining::join_stepwise(matrix, method, |step| reporter.write(trace.joining(&step)))
+        } else if self.missing {
+            incomplete::join(matrix, method, &reporter.progress)
         } else {
             joining::join(matrix, method, &reporter.progress)
         }
