@@ -1,7 +1,7 @@
 //! `treedraw`: tree to picture.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
@@ -31,8 +31,8 @@ pub struct Treedraw {
 
     /// rectangular (default), circular or unrooted
     ///
-    /// The circular and unrooted layouts need SVG. They leave out a support that would cover
-    /// other text, and say so; the rectangular layout has room for all.
+    /// The circular and unrooted layouts need SVG. They leave out a support that has no room,
+    /// and say so; the rectangular layout has room for all.
     #[arg(long, default_value = "rectangular", hide_default_value = true)]
     #[arg(ignore_case = true, hide_possible_values = true)]
     layout: Layout,
@@ -60,7 +60,7 @@ pub struct Treedraw {
     /// Its rows and columns follow the tips. Past 100 tips, or half the width of a text picture,
     /// each column is the mean of several. It needs the rectangular layout.
     #[arg(long, value_name = "MATRIX")]
-    heatmap: Option<std::path::PathBuf>,
+    heatmap: Option<PathBuf>,
 
     /// Columns of text, or SVG pixels from root to tips
     ///
@@ -182,8 +182,8 @@ impl Treedraw {
         let picture = Picture::new(figure, layout, self.width.map(f64::from));
         if let crowded @ 1.. = picture.crowded_supports {
             reporter.warn(format_args!(
-                "supports left out where they would cover other text: {crowded}; \
-                a larger --width or the rectangular layout has more room"
+                "supports left out for lack of room: {crowded}; \
+                a larger --width or the rectangular layout has more"
             ));
         }
         picture

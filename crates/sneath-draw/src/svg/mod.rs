@@ -46,8 +46,7 @@ pub enum Layout {
 /// One drawn tree.
 #[derive(Debug)]
 pub struct Picture {
-    /// How many supports were left out because they would have covered others. The rectangular
-    /// layout has room for all.
+    /// How many supports were left out for lack of room; never any in the rectangular layout.
     pub crowded_supports: usize,
     body: String,
     corner: Point,

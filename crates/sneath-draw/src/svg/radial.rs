@@ -14,6 +14,7 @@ use crate::{Figure, layout};
 
 const USUAL_RADIUS: f64 = 250.0;
 const LEVEL_RADIUS: f64 = 60.0;
+const ROOM_FOR_SUPPORTS: f64 = 1.6;
 
 pub fn draw_circular(canvas: &mut Canvas, figure: &Figure, radius: Option<f64>) -> Drawn {
     let Figure { tree, depths, .. } = figure;
@@ -33,7 +34,7 @@ pub fn draw_circular(canvas: &mut Canvas, figure: &Figure, radius: Option<f64>) 
     canvas.cover(Point::default(), ring);
     let place = |node| Place { tip: at(node), angle: angle(node), lead: ring - radius(node) };
     labels::draw(canvas, figure, place);
-    let beyond = |node, _| (at(node).toward(angle(node), GAP / 2.0), angle(node));
+    let beyond = |node, _| Some((at(node).toward(angle(node), GAP / 2.0), angle(node)));
     Drawn { scale, crowded_supports: draw_supports(canvas, figure, place, beyond) }
 }
 
@@ -58,7 +59,11 @@ pub fn draw_unrooted(canvas: &mut Canvas, figure: &Figure, radius: Option<f64>) 
     let alongside = |node: NodeId, width: f64| {
         let angle = spokes[node].angle;
         let start = at(node).toward(angle, -(length(node) + width) / 2.0);
-        (start.toward(angle - FRAC_PI_2, 0.7 * Font::SMALL.size), angle)
+        // Beside a shorter branch, it would seem to belong to a neighbour.
+        let fits = length(node) >= width.min(2.0 * GAP);
+        let is_first = tree.parent(node).is_some_and(|parent| parent + 1 == node);
+        let away_from_siblings = if is_first { -FRAC_PI_2 } else { FRAC_PI_2 };
+        fits.then(|| (start.toward(angle + away_from_siblings, 0.7 * Font::SMALL.size), angle))
     };
     Drawn { scale, crowded_supports: draw_supports(canvas, figure, place, alongside) }
 }
@@ -67,16 +72,18 @@ pub fn draw_unrooted(canvas: &mut Canvas, figure: &Figure, radius: Option<f64>) 
 fn dimensions(figure: &Figure, radius: Option<f64>) -> (f64, f64, f64) {
     let wedge = TAU / figure.tree.tips().count() as f64;
     let clear = LINE_HEIGHT / wedge;
-    (wedge, clear, radius.unwrap_or(figure.depths.width(USUAL_RADIUS, LEVEL_RADIUS).max(clear)))
+    let usual = figure.depths.width(USUAL_RADIUS, LEVEL_RADIUS).max(clear);
+    let room = if figure.shows_supports { ROOM_FOR_SUPPORTS } else { 1.0 };
+    (wedge, clear, radius.unwrap_or(usual * room))
 }
 
 /// Draws each support that covers no name and no other support, and counts the rest. `site` gives
-/// the start and direction of a node's support from its width.
+/// the start and direction of a node's support from its width, if it has a place.
 fn draw_supports(
     canvas: &mut Canvas,
     figure: &Figure,
     place: impl Fn(NodeId) -> Place,
-    site: impl Fn(NodeId, f64) -> (Point, f64),
+    site: impl Fn(NodeId, f64) -> Option<(Point, f64)>,
 ) -> usize {
     if !figure.shows_supports {
         return 0;
@@ -90,13 +97,13 @@ fn draw_supports(
     let mut crowded = 0;
     for (node, support) in figure.supports() {
         let width = Font::SMALL.width(&support);
-        let (start, angle) = site(node, width);
-        let squares = squares_under(Font::SMALL, start, angle, width);
-        if squares.clone().any(|square| taken.contains(&square)) {
-            crowded += 1;
-        } else {
-            taken.extend(squares);
-            canvas.text(Font::SMALL, start, angle, &support);
+        let squares = |(start, angle)| squares_under(Font::SMALL, start, angle, width);
+        match site(node, width).filter(|&site| !squares(site).any(|s| taken.contains(&s))) {
+            Some((start, angle)) => {
+                taken.extend(squares((start, angle)));
+                canvas.text(Font::SMALL, start, angle, &support);
+            }
+            None => crowded += 1,
         }
     }
     crowded
@@ -108,7 +115,7 @@ fn squares_under(
     start: Point,
     angle: f64,
     width: f64,
-) -> impl Iterator<Item = (i32, i32)> + Clone {
+) -> impl Iterator<Item = (i32, i32)> {
     const SIDE: f64 = 5.0;
     const STRIDE: f64 = 3.0;
     let ((sin, cos), reach) = (libm::sincos(angle), font.size / 3.0);
