@@ -1,0 +1,1 @@
+"""Times the tools beside their peers. Run it with `make bench`."""
