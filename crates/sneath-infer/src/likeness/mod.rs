@@ -52,7 +52,7 @@ const SLACK: f64 = 1e-10;
 const THREADED_TAXA: usize = 500;
 
 /// How often a hierarchy is refitted in parallel before the best one is found on one thread.
-const REFITS: usize = 3;
+const REFITS: usize = 7;
 
 /// What makes distances those of a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,7 +157,8 @@ fn examine<C: Cell>(
             }
         }
         links.extend(fit.lowest_links(view));
-        if round == REFITS {
+        // A refit only lowers the hierarchy, so it cannot help a residual that is too high.
+        if round == REFITS || (round > 0 && fit.range() - fit.overshoot() > close) {
             links = view.single_linkage();
         }
         fit = Fit::new(view, Hierarchy::new(view.size(), &mut links));
