@@ -75,7 +75,7 @@ fn the_default_tolerance_forgives_rounding_and_no_more() {
     }
     sh("ultracheck cases/matrix/special/ultrametric.phy").ok();
     let row = &rows(&sh("ultracheck cases/matrix/special/not-ultrametric.phy").stdout)[0];
-    assert!(["ADC", "BDC"].contains(&row[5..].concat().as_str()), "{row:?}");
+    assert!(["CDA", "CDB"].contains(&row[5..].concat().as_str()), "{row:?}");
 }
 
 #[test]
@@ -116,6 +116,8 @@ fn trees_and_their_path_lengths_pass_as_the_tools_write_them() {
     sh(&format!("nj {mammals} | distconv | ultracheck --additive")).ok();
     sh(&format!("nj {mammals} | ultracheck --additive")).ok();
     assert_eq!(sh_with("ultracheck -a", "((A:2,B:2):-1,C:2,D:2);").status, 1);
+    let negative = sh_with("ultracheck -a", "(A:-2,B:1);");
+    assert!(negative.status == 1 && negative.stderr.contains("-1 is negative"), "{negative:#?}");
     sh_with("ultracheck -t 0.1", "((A:1,B:1.1):1,C:2);").ok();
     sh_with("ultracheck", "((A,B),C);").refused(&["stdin", "length"]);
 }

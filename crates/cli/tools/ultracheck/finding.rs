@@ -47,6 +47,7 @@ impl Finding {
                     [[[a, b], [c, d]], [[a, c], [b, d]], [[a, d], [b, c]]].map(|pairs| sum(&pairs));
                 Some(format!("{first} exceeds {second} and {third}"))
             }
+            (_, &[a, b]) => Some(format!("{} is negative", sum(&[[a, b]]))),
             _ => None,
         };
         Ok(Self::new(condition, matrix.taxa.len(), tolerance, &verdict, name, fault))

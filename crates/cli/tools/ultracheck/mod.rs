@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
 use sneath_infer::likeness::{self, Condition, Sampling};
-use sneath_io::{Input, Result};
+use sneath_io::{Error, Input, Kind, Result};
 use sneath_matrix::Matrix;
 use sneath_tree::{Tree, path_lengths};
 
@@ -130,9 +130,9 @@ impl Tool for Ultracheck {
                 }
                 let finding =
                     self.judge(data_set, reporter).map_err(|error| origin.blame(error))?;
+                all_hold &= finding.holds;
                 if let Some(reason) = &finding.reason {
-                    all_hold = false;
-                    reporter.note(origin.blame(sneath_io::Error::new(reason)));
+                    reporter.note(origin.blame(Error::new(reason)));
                 }
                 if self.pass { Ok(()) } else { report.verdict(out, &finding) }
             })?;
@@ -196,7 +196,7 @@ impl DataSet {
 }
 
 fn for_each_data_set(mut input: Input, mut work: impl FnMut(DataSet) -> Result<()>) -> Result<()> {
-    if sneath_io::Kind::of(&mut input)? == sneath_io::Kind::Tree {
+    if Kind::of_content(&mut input)? == Kind::Tree {
         sneath_tree::Reader::new(input).try_for_each(|tree| work(DataSet::Tree(tree?)))
     } else {
         sneath_matrix::Reader::new(input).try_for_each(|matrix| work(DataSet::Matrix(matrix?)))
