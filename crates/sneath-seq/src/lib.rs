@@ -17,7 +17,6 @@
 
 mod alignment;
 mod alphabet;
-mod close;
 mod count;
 mod distances;
 mod line;
@@ -28,8 +27,7 @@ mod spares;
 
 pub use alignment::{Alignment, MAX_SITES};
 pub use alphabet::{Ambiguous, DataType};
-pub use close::{ClosePair, Closeness};
-pub use distances::{Distances, Row, Workspace};
+pub use distances::{ClosePair, Closeness, Distances, Row, Workspace};
 pub use model::Model;
 pub use options::{Deletion, Options, Undefined};
 pub use read::{Dots, Reader};

@@ -28,7 +28,7 @@ const WORKLOADS: [Workload; 6] = [
     // Mostly gaps.
     Workload { samples: 130, sites: 300, letters: DNA, change: 0.05, gaps: (6, 150) },
     // Few and long, so counted in stripes.
-    Workload { samples: 9, sites: 17_000, letters: DNA, change: 0.2, gaps: (3, 50) },
+    Workload { samples: 9, sites: 60_000, letters: DNA, change: 0.2, gaps: (3, 50) },
     // Whole tiles and bands, with nothing missing.
     Workload { samples: 512, sites: 128, letters: b"ACGT", change: 0.02, gaps: (0, 1) },
     Workload { samples: 3, sites: 1, letters: b"AC", change: 0.5, gaps: (0, 1) },

@@ -146,7 +146,7 @@ impl Seqdist {
             alignment.retain(&keep).map_err(|error| error.help("raise --max-missing"))?;
             return Ok(alignment);
         }
-        let median = *known.clone().select_nth_unstable(known.len() / 2).1 as usize;
+        let median = *known.to_vec().select_nth_unstable(known.len() / 2).1 as usize;
         let poor = samples().filter(|&(_, known)| 2 * known < median).collect_vec();
         if !poor.is_empty() {
             let named = poor.iter().take(NAMED_IN_WARNING);

@@ -26,6 +26,14 @@ impl Labels {
         (cell.len() <= FIRST_LABEL.ilog10() as usize).then(|| cell.iter().try_fold(0, digit))?
     }
 
+    /// Whether a symbol stands for text that is neither a number nor a hash.
+    pub fn is_word(&self, symbol: Symbol) -> bool {
+        let label = symbol.checked_sub(FIRST_LABEL).map(|label| &self.alleles[label as usize]);
+        label.is_some_and(|label| {
+            !label.iter().all(|&byte| byte.is_ascii_hexdigit() || byte == b'*')
+        })
+    }
+
     /// The symbol of any other allele, such as a hash.
     pub fn symbol(&mut self, label: &[u8]) -> Symbol {
         let known = self.alleles.get_index_of(label);

@@ -1,6 +1,6 @@
 //! A band seen column by column: which samples carry which symbol.
 
-use fearless_simd::prelude::*;
+use fearless_simd::dispatch;
 
 use super::{BAND, Band};
 use crate::alphabet::{MISSING, Symbol, Symbols};
@@ -30,14 +30,7 @@ pub(crate) struct Columns {
 
 impl Columns {
     /// Replaces the columns by the first `width` of `band`.
-    #[inline(always)]
-    pub fn load<S: Simd>(
-        &mut self,
-        simd: S,
-        band: &Band,
-        (samples, width): (usize, usize),
-        symbols: &Symbols,
-    ) {
+    pub fn load(&mut self, band: &Band, (samples, width): (usize, usize), symbols: &Symbols) {
         if samples != self.samples {
             (self.samples, self.padding) = (samples, Line::default());
             (samples..samples.next_multiple_of(TILE)).for_each(|past| self.padding.insert(past));
@@ -49,10 +42,12 @@ impl Columns {
             Band::Residues(residues) => {
                 self.slots = symbols.0.len() + 1;
                 self.lines.resize(BAND * self.slots * self.tiles(), Line::default());
-                residues.transpose(simd, symbols, self);
-                for column in 0..width {
-                    self.count_lines(column, symbols);
-                }
+                dispatch!(sneath_io::simd::level(), simd => {
+                    residues.transpose(simd, symbols, self);
+                    for column in 0..width {
+                        self.count_lines(column, symbols);
+                    }
+                });
             }
             Band::Alleles(loci) => (0..width).for_each(|locus| self.sort(locus, &loci[locus])),
         }

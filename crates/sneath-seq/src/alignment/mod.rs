@@ -4,6 +4,8 @@ mod alleles;
 mod columns;
 mod residues;
 
+use std::sync::OnceLock;
+
 use fearless_simd::dispatch;
 use itertools::Itertools;
 use sneath_io::{Error, Result};
@@ -55,6 +57,8 @@ pub struct Alignment {
     pub(crate) bands: Vec<Band>,
     pub(crate) labels: Labels,
     pub(crate) origin: Origin,
+    /// [`known_sites`](Self::known_sites) under each meaning of IUPAC codes, once asked for.
+    pub(crate) known: [OnceLock<Vec<u32>>; 2],
 }
 
 impl Alignment {
@@ -79,7 +83,11 @@ impl Alignment {
     }
 
     /// For each sample, the number of columns in which it is not missing.
-    pub fn known_sites(&self, ambiguous: Ambiguous) -> Vec<u32> {
+    pub fn known_sites(&self, ambiguous: Ambiguous) -> &[u32] {
+        self.known[ambiguous as usize].get_or_init(|| self.count_known(ambiguous))
+    }
+
+    fn count_known(&self, ambiguous: Ambiguous) -> Vec<u32> {
         let symbols = Symbols::new(self.data_type, ambiguous);
         let codes = symbols.0.into_iter().flat_map(|(_, codes)| codes).collect_vec();
         let mut totals = vec![0; self.taxa.len()];
@@ -117,6 +125,7 @@ impl Alignment {
                     .for_each(|locus| *locus = kept(locus.iter().copied(), keep).collect()),
             }
         }
+        self.known = Default::default();
         self.taxa = Taxa::from_names(kept(self.taxa.iter(), keep))?;
         Ok(())
     }

@@ -58,15 +58,14 @@ impl Block {
     }
 
     /// Gathers the consensus as the only row.
-    #[inline(always)]
-    pub(super) fn gather_consensus<S: Simd>(&mut self, simd: S, index: &Index, weights: &[u32]) {
+    pub(super) fn gather_consensus(&mut self, index: &Index, weights: &[u32]) {
         for variant in &index.consensus {
             self.gather(index, variant, weights, 0, 1);
             if self.queue.is_longer_than(8 * QUEUED) {
-                self.queue.flush(simd, &index.tiles, self.tiles.clone());
+                self.queue.flush(&index.tiles, self.tiles.clone());
             }
         }
-        self.queue.flush(simd, &index.tiles, self.tiles.clone());
+        self.queue.flush(&index.tiles, self.tiles.clone());
     }
 
     /// Gathers how `rows`, which are in rising order, differ from the consensus.
@@ -107,10 +106,10 @@ impl Block {
                 }
             }
             if self.queue.is_longer_than(QUEUED) {
-                self.queue.flush(simd, &index.tiles, self.tiles.clone());
+                self.queue.flush(&index.tiles, self.tiles.clone());
             }
         }
-        self.queue.flush(simd, &index.tiles, self.tiles.clone());
+        self.queue.flush(&index.tiles, self.tiles.clone());
     }
 
     /// The row completed last: each tally against all samples.

@@ -17,7 +17,6 @@ pub(super) struct Gaps {
 
 impl Gaps {
     /// The band's gaps, unless bitmaps would count them sooner.
-    #[inline(always)]
     pub fn if_cheaper(columns: &Columns, samples: usize) -> Option<Self> {
         let missing = columns.all().iter().map(|column| &column[0]).enumerate();
         let missing = missing.filter(|(_, carriers)| carriers.symbol == MISSING);

@@ -3,7 +3,6 @@
 use std::borrow::Borrow;
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use itertools::Itertools;
 use sneath_io::parallel::map_ordered;
 use sneath_io::{Error, Result};
@@ -78,9 +77,9 @@ impl Index {
         let plan = |job: Vec<(usize, B)>| {
             let mut planner: Planner = planners.take();
             planner.clear(tiles);
-            dispatch!(sneath_io::simd::level(), simd => for (number, band) in &job {
-                planner.add_band(simd, *number, band.borrow(), recipe);
-            });
+            for (number, band) in job {
+                planner.add_band(number, band.borrow(), recipe);
+            }
             Ok(planner)
         };
         map_ordered(jobs.take_while(|job| !job.is_empty()).map(Ok), plan, |mut planner| {

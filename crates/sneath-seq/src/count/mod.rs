@@ -36,8 +36,9 @@ use crate::line::TILE;
 
 /// Few samples fill their lines badly, so a long alignment of them is indexed a stripe of this
 /// many bands at a time, and the small table of all counts is kept instead.
-const STRIPE: usize = 256;
+const STRIPE: usize = 64;
 const FEW_SAMPLES: usize = 1024;
+const MANY_BANDS: usize = 4 * STRIPE;
 
 /// What to count, and in what.
 #[derive(Clone, Debug)]
@@ -90,7 +91,7 @@ pub(crate) struct Counter {
 
 impl Counter {
     pub fn new(bands: Vec<Band>, recipe: Recipe) -> Result<Self> {
-        let source = if recipe.samples <= FEW_SAMPLES && bands.len() > STRIPE {
+        let source = if recipe.samples <= FEW_SAMPLES && bands.len() > MANY_BANDS {
             Source::Stripes(bands)
         } else {
             Source::Whole(Index::build(bands.into_iter().enumerate(), &recipe)?)
@@ -101,6 +102,11 @@ impl Counter {
     pub fn reweighted(&self, weights: Vec<u32>) -> Result<Self> {
         assert!(self.shared.0.weighted, "the index was built for unweighted columns");
         Self::with_weights(Arc::clone(&self.shared), weights)
+    }
+
+    /// How many things are counted for each pair.
+    pub fn tallies(&self) -> usize {
+        self.shared.0.tallies.len()
     }
 
     /// The shares of A, C, G and T in the whole alignment, before any deletion.
@@ -151,10 +157,8 @@ impl Index {
     fn consensus_row(&self, recipe: &Recipe, weights: &[u32]) -> Vec<u32> {
         let (mut block, zeros) = (Block::default(), vec![0; 2 * recipe.row_length()]);
         block.reset(1, 2 * recipe.tallies.len(), &(0..recipe.samples));
-        dispatch!(level(), simd => {
-            block.gather_consensus(simd, self, weights);
-            block.complete_row(self, &zeros, |_| 0, 0);
-        });
+        block.gather_consensus(self, weights);
+        block.complete_row(self, &zeros, |_| 0, 0);
         let mut row = block.row().to_vec();
         let listed: u32 = self.gaps.iter().map(Gaps::width).sum();
         for (half, columns) in row.chunks_mut(recipe.row_length()).zip([listed, 0]) {

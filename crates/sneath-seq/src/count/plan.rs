@@ -1,7 +1,5 @@
 //! From a column to its part of the index: which sets to keep, and each symbol's sum of them.
 
-use fearless_simd::prelude::*;
-
 use super::Recipe;
 use super::gaps::Gaps;
 use super::index::{Index, Set, Term, Variant};
@@ -42,11 +40,10 @@ impl Planner {
         self.bitmap.resize(tiles, Line::default());
     }
 
-    #[inline(always)]
-    pub fn add_band<S: Simd>(&mut self, simd: S, number: usize, band: &Band, recipe: &Recipe) {
+    pub fn add_band(&mut self, number: usize, band: &Band, recipe: &Recipe) {
         let mut columns = std::mem::take(&mut self.columns);
         let width = BAND.min(recipe.sites - number * BAND);
-        columns.load(simd, band, (recipe.samples, width), &recipe.symbols);
+        columns.load(band, (recipe.samples, width), &recipe.symbols);
         let gaps =
             if recipe.lists_gaps() { Gaps::if_cheaper(&columns, recipe.samples) } else { None };
         // Shared sites are the last tally.
@@ -97,7 +94,6 @@ impl Planner {
         part.terms[first..].iter().any(|term| term.set != Set::Everyone)
     }
 
-    #[inline(always)]
     fn store_sets(&mut self, columns: &Columns) {
         let Self { part, sets, bitmap, .. } = self;
         let mut store_bitmap = |variants: &[(Carriers, Set)]| {

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use sneath_io::simd::level;
 
 use super::adder::{AHEAD, ROUND, Schedule};
 use super::index::EMPTY_LINE;
@@ -76,9 +78,19 @@ impl Queue {
     }
 
     /// Adds all that waits to the sums of the `wanted` tiles.
+    pub fn flush(&mut self, tiles: &[Vec<Line>], wanted: Range<usize>) {
+        let end = dispatch!(level(), simd => self.make_schedule(simd));
+        dispatch!(level(), simd => self.run_schedule(simd, end, tiles, wanted));
+    }
+
     #[inline(always)]
-    pub fn flush<S: Simd>(&mut self, simd: S, tiles: &[Vec<Line>], wanted: Range<usize>) {
-        let end = self.make_schedule(simd);
+    fn run_schedule<S: Simd>(
+        &mut self,
+        simd: S,
+        end: usize,
+        tiles: &[Vec<Line>],
+        wanted: Range<usize>,
+    ) {
         let schedule = Schedule::new(&self.schedule[..end]);
         for tile in wanted {
             for Task { stretch, subtract, rounds } in &self.tasks {

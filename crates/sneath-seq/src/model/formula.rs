@@ -1,5 +1,7 @@
 //! Distances that are a closed formula of a pair's counts, computed a vector at a time.
 
+use std::ops::{Add, Mul, Sub};
+
 use fearless_simd::dispatch;
 
 use super::math::{exp_m1, ln_ratio, reduce, refine};
@@ -12,6 +14,8 @@ const CHUNK: usize = 256;
 const SATURATED: f64 = 1e-12;
 /// The largest exponent that leaves a finite distance.
 const MAX_EXPONENT: f64 = 600.0;
+/// Up to this many sites, every step of a determinant of counts is a whole number below 2⁵³.
+const EXACT_IN_FLOATS: u32 = 1 << 15;
 
 /// `weight * f(1 - slopes · proportions)`, where `f` is `-ln` or its gamma form and the
 /// proportions are those of the model's tallies among the shared sites.
@@ -142,26 +146,40 @@ impl Correction {
 /// the same both ways round.
 #[inline(always)]
 fn determinants(paralinear: bool, tallies: &[&[u32]], scales: &mut [f64], distances: &mut [f64]) {
-    for (pair, (determinant, scale)) in distances.iter_mut().zip(&mut *scales).enumerate() {
-        let cell = |row: usize, column: usize| i64::from(tallies[4 * row + column][pair]);
-        let minor = |row, a, b| cell(row, a) * cell(row + 1, b) - cell(row, b) * cell(row + 1, a);
-        let product = |a, b, c, d| i128::from(minor(0, a, b)) * i128::from(minor(2, c, d));
-        let exact = product(0, 1, 2, 3) - product(0, 2, 1, 3)
-            + product(0, 3, 1, 2)
-            + (product(1, 2, 0, 3) - product(1, 3, 0, 2) + product(2, 3, 0, 1));
-        let sites = tallies[16][pair];
-        *determinant = wide_real(exact);
-        if !paralinear {
-            *scale = (real(sites) * real(sites) / 16.0) * (real(sites) * real(sites) / 16.0);
-        } else if (0..4).map(|base| cell(base, base)).sum::<i64>() == i64::from(sites) {
+    let pairs = distances.len();
+    let mut cells = [[0.0; CHUNK]; 16];
+    for (cell, tally) in cells.iter_mut().zip(tallies) {
+        cell.iter_mut().zip(*tally).for_each(|(cell, &count)| *cell = real(count));
+    }
+    let (sites, scales) = (&tallies[16][..pairs], &mut scales[..pairs]);
+    if sites.iter().fold(0, |most, &sites| most.max(sites)) <= EXACT_IN_FLOATS {
+        for pair in 0..pairs.min(CHUNK) {
+            distances[pair] = determinant(
+                #[inline(always)]
+                |cell| cells[cell][pair],
+            );
+        }
+    } else {
+        for (pair, distance) in distances.iter_mut().enumerate() {
+            *distance = determinant(|cell| i128::from(tallies[cell][pair])) as f64;
+        }
+    }
+    for pair in 0..pairs.min(CHUNK) {
+        let sites = real(sites[pair]);
+        scales[pair] = (sites * sites / 16.0) * (sites * sites / 16.0);
+        if paralinear {
+            let (mut rows, mut columns, mut same) = (1.0, 1.0, 0.0);
+            for base in 0..4 {
+                rows *= (0..4).map(|other| cells[4 * base + other][pair]).sum::<f64>();
+                columns *= (0..4).map(|other| cells[4 * other + base][pair]).sum::<f64>();
+                same += cells[5 * base][pair];
+            }
             // Identical sequences are 0 apart even if they lack a base.
-            (*determinant, *scale) = (real(sites), real(sites));
-        } else {
-            let margins = |cell: &dyn Fn(usize, usize) -> i64| {
-                let sum = |base| (0..4).map(|other| cell(base, other)).sum::<i64>() as f64;
-                sum(0) * sum(1) * sum(2) * sum(3)
+            (distances[pair], scales[pair]) = if same == sites {
+                (sites, sites)
+            } else {
+                (distances[pair], (rows * columns).sqrt())
             };
-            *scale = (margins(&cell) * margins(&|row, column| cell(column, row))).sqrt();
         }
     }
     for (distance, &scale) in distances.iter_mut().zip(&*scales) {
@@ -183,13 +201,22 @@ fn real(count: u32) -> f64 {
     f64::from(count as i32)
 }
 
+/// Expands a 4 × 4 matrix, given row by row, in the minors of its two halves.
 #[inline(always)]
-fn wide_real(exact: i128) -> f64 {
-    // Out of line, or the compiler calls the slow conversion for every number.
-    #[cold]
-    #[inline(never)]
-    fn wide(exact: i128) -> f64 {
-        exact as f64
+fn determinant<T>(cell: impl Fn(usize) -> T) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
+{
+    let mut minors = [[cell(0); 6]; 2];
+    for (minors, row) in minors.iter_mut().zip([0, 8]) {
+        for (minor, (a, b)) in
+            minors.iter_mut().zip([(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)])
+        {
+            *minor = cell(row + a) * cell(row + 4 + b) - cell(row + b) * cell(row + 4 + a);
+        }
     }
-    i64::try_from(exact).map_or_else(|_| wide(exact), |narrow| narrow as f64)
+    let [top, bottom] = minors;
+    top[0] * bottom[5] - top[1] * bottom[4] + top[2] * bottom[3] + top[3] * bottom[2]
+        - top[4] * bottom[1]
+        + top[5] * bottom[0]
 }

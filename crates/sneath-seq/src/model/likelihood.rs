@@ -12,8 +12,8 @@ use fearless_simd::dispatch;
 
 use super::math::{exp_m1, ln_ratio};
 use super::rates::{CELLS, RESIDUES, Rates, cell};
-use crate::alignment::{Alignment, BAND, Band};
-use crate::alphabet::{Ambiguous, Symbols};
+use crate::alignment::{BAND, Band};
+use crate::alphabet::{Ambiguous, DataType, Symbols};
 use crate::line::ones;
 
 /// A pair whose likelihood still rises at this distance is saturated.
@@ -26,8 +26,7 @@ const POINTS: usize = 8;
 const MARGIN: usize = POINTS / 2;
 
 const UNKNOWN: u8 = RESIDUES as u8;
-/// Ordered pairs of residues are counted in a square of this side.
-const SIDE: usize = 32;
+const CHUNK: usize = 512;
 
 /// An alignment of proteins and the rates to measure it by.
 #[derive(Debug)]
@@ -46,14 +45,14 @@ impl Likelihood {
     pub fn new(
         rates: Rates,
         gamma: Option<f64>,
-        alignment: &Alignment,
-        samples: usize,
+        bands: &[Band],
+        (samples, sites): (usize, usize),
         complete: bool,
     ) -> Self {
-        let symbols = Symbols::new(alignment.data_type, Ambiguous::Missing);
-        let sites = alignment.sites;
+        let symbols = Symbols::new(DataType::Protein, Ambiguous::Missing);
+
         let mut residues = vec![UNKNOWN; samples * sites];
-        for (band, start) in alignment.bands.iter().zip((0..).step_by(BAND)) {
+        for (band, start) in bands.iter().zip((0..).step_by(BAND)) {
             let Band::Residues(band) = band else { continue };
             for (row, word) in residues.chunks_mut(sites).zip(band.words(samples)) {
                 for (residue, (_, codes)) in (0..).zip(&symbols.0) {
@@ -89,38 +88,45 @@ impl Likelihood {
                 *distance = if same == *shared {
                     0.0
                 } else {
-                    self.maximise(&counts.map(|count| f64::from(count as i32)), same, *shared)
+                    self.maximise(&counts, same, *shared)
                 };
             }
         });
     }
 
     #[inline(always)]
-    fn maximise(&self, counts: &[f64; CELLS], same: u32, shared: u32) -> f64 {
+    fn maximise(&self, counts: &[u32; CELLS], same: u32, shared: u32) -> f64 {
         let (first, last) = (MARGIN, MARGIN + STEPS);
         let poisson = ln_ratio(f64::from(shared) + 0.5, f64::from(same) + 0.5);
         let guess = last as f64 + STEPS_PER_E * ln_ratio(poisson, LONGEST);
-        let mut slopes = [f64::NAN; STEPS + 2 * MARGIN + 1];
-        let mut slope = |point: usize| {
-            if slopes[point].is_nan() {
-                let vector = || Box::new(self.rates.slopes(distance(point as f64), self.gamma));
-                slopes[point] = dot(counts, self.grid[point].get_or_init(vector));
-            }
-            slopes[point]
-        };
-        // Uphill to the nearest maximum. The polynomial needs most of the points on the way.
-        let mut below = (guess as usize).clamp(first, last - 1);
-        while below > first && slope(below) <= 0.0 {
-            below -= 1;
+        let mut real = [0.0; CELLS];
+        real.iter_mut().zip(counts).for_each(|(real, &count)| *real = f64::from(count as i32));
+        // A window of points slides uphill until the nearest maximum lies in its middle.
+        let mut start = (guess as usize + 1).clamp(first, last - 1) + 1 - MARGIN;
+        let mut window = [0.0; POINTS];
+        for (point, slope) in (start..).zip(&mut window) {
+            *slope = dot(&real, self.slopes(point));
         }
-        while slope(below + 1) > 0.0 {
-            below += 1;
-            if below == last {
+        while window[MARGIN - 1] <= 0.0 && start + MARGIN - 1 > first {
+            start -= 1;
+            window.copy_within(..POINTS - 1, 1);
+            window[0] = dot(&real, self.slopes(start));
+        }
+        while window[MARGIN] > 0.0 {
+            if start + MARGIN == last {
                 return f64::NAN;
             }
+            window.copy_within(1.., 0);
+            window[POINTS - 1] = dot(&real, self.slopes(start + POINTS));
+            start += 1;
         }
-        let start = below + 1 - MARGIN;
-        distance(start as f64 + root(std::array::from_fn(|point| slope(start + point))))
+        distance(start as f64 + root(window))
+    }
+
+    #[inline(always)]
+    fn slopes(&self, point: usize) -> &[f64; CELLS] {
+        self.grid[point]
+            .get_or_init(|| self.rates.slopes(distance(point as f64), self.gamma).into())
     }
 }
 
@@ -132,23 +138,23 @@ fn distance(point: f64) -> f64 {
 
 #[inline(always)]
 fn count_pairs(ours: &[u8], theirs: &[u8], weights: &[u32]) -> [u32; CELLS] {
-    let mut square = [0_u32; SIDE * SIDE];
-    let places = ours
-        .iter()
-        .zip(theirs)
-        .map(|(&a, &b)| (usize::from(a) * SIDE + usize::from(b)) % (SIDE * SIDE));
-    if weights.is_empty() {
-        places.for_each(|place| square[place] += 1);
-    } else {
-        places.zip(weights).for_each(|(place, weight)| square[place] += weight);
+    // Pairs with an unknown residue come after all others.
+    let mut cells = [0_u32; 256];
+    // Each site's `cell` is found a vector at a time, which leaves little but the increments.
+    let mut places = [0_u8; CHUNK];
+    for (chunk, (ours, theirs)) in ours.chunks(CHUNK).zip(theirs.chunks(CHUNK)).enumerate() {
+        for (place, (&a, &b)) in places.iter_mut().zip(ours.iter().zip(theirs)) {
+            let (high, low) = (u16::from(a.max(b)), u16::from(a.min(b)));
+            *place = (high * (high + 1) / 2 + low) as u8;
+        }
+        let places = places[..ours.len()].iter().map(|&place| usize::from(place));
+        match weights.get(chunk * CHUNK..).filter(|weights| !weights.is_empty()) {
+            Some(weights) => places.zip(weights).for_each(|(place, weight)| cells[place] += weight),
+            None => places.for_each(|place| cells[place] += 1),
+        }
     }
     let mut counts = [0; CELLS];
-    for a in 0..RESIDUES {
-        for b in 0..a {
-            counts[cell(a, b)] = square[a * SIDE + b] + square[b * SIDE + a];
-        }
-        counts[cell(a, a)] = square[a * SIDE + a];
-    }
+    counts[..cell(RESIDUES, 0)].copy_from_slice(&cells[..cell(RESIDUES, 0)]);
     counts
 }
 
@@ -157,7 +163,9 @@ fn count_pairs(ours: &[u8], theirs: &[u8], weights: &[u32]) -> [u32; CELLS] {
 fn dot(counts: &[f64; CELLS], slopes: &[f64; CELLS]) -> f64 {
     let mut sums = [0.0; 16];
     for (counts, slopes) in counts.as_chunks::<16>().0.iter().zip(slopes.as_chunks::<16>().0) {
-        sums = std::array::from_fn(|lane| sums[lane] + counts[lane] * slopes[lane]);
+        for lane in 0..16 {
+            sums[lane] += counts[lane] * slopes[lane];
+        }
     }
     let sum = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
     (sum(0) + sum(2)) + (sum(1) + sum(3))

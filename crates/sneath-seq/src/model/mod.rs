@@ -58,7 +58,7 @@ pub enum Model {
 pub(crate) enum Method {
     /// From these tallies, by a formula that may depend on the frequencies of A, C, G and T.
     Counts(Vec<Tally>, fn([f64; 4]) -> Formula),
-    Likelihood(Rates),
+    Likelihood(Box<Rates>),
 }
 
 /// Each model with its names, the usual one first, and the only data it is for.
@@ -143,9 +143,9 @@ impl Model {
             Self::Paralinear => Method::Counts(formula::joint_tallies(), |_| Formula::Paralinear),
             Self::Poisson => Method::Counts(differences, |_| one_rate(1.0)),
             Self::Kimura => Method::Counts(differences, |_| Formula::Kimura),
-            Self::Jtt => Method::Likelihood(Rates::parse(include_str!("jtt.txt"))),
-            Self::Wag => Method::Likelihood(Rates::parse(include_str!("wag.txt"))),
-            Self::Lg => Method::Likelihood(Rates::parse(include_str!("lg.txt"))),
+            Self::Jtt => Method::Likelihood(Rates::parse(include_str!("jtt.txt")).into()),
+            Self::Wag => Method::Likelihood(Rates::parse(include_str!("wag.txt")).into()),
+            Self::Lg => Method::Likelihood(Rates::parse(include_str!("lg.txt")).into()),
         }
     }
 

@@ -90,7 +90,15 @@ impl Builder {
         let data_type = self.data_type(hints.data_type, &origin)?;
         let bands = self.bands.into_iter().map(Band::Residues).collect();
         let Self { taxa, sites, .. } = self;
-        Ok(Alignment { taxa, sites, data_type, bands, labels: Labels::default(), origin })
+        Ok(Alignment {
+            taxa,
+            sites,
+            data_type,
+            bands,
+            labels: Labels::default(),
+            origin,
+            known: Default::default(),
+        })
     }
 
     fn check_length(&self, sample: usize, sites: usize) -> Result<()> {

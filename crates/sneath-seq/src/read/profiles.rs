@@ -23,6 +23,8 @@ const NO_CALL: [&str; 22] = [
 /// Columns that describe a whole profile; they would add one to every distance.
 const NOT_LOCI: [&str; 5] = ["ST", "cgST", "rST", "clonal_complex", "scheme"];
 
+const ONLY_LOCI: &str = "keep only the names and the loci, with 0 for a missing call";
+
 #[derive(Debug, Default)]
 struct Table {
     header: ByteRecord,
@@ -124,6 +126,7 @@ impl Table {
         if taxa.iter().all(|name| labels.loci.contains(name.as_bytes())) {
             return Err(distances());
         }
+        check_for_metadata(&bands, &labels, taxa.len())?;
         let by_locus = |rows: Vec<Symbol>| {
             let width = rows.len() / taxa.len();
             let locus = |locus| rows[locus..].iter().step_by(width).copied().collect_vec();
@@ -131,7 +134,33 @@ impl Table {
         };
         let bands = bands.into_iter().map(by_locus).collect();
         let sites = labels.loci.len();
-        Ok(Alignment { taxa, sites, data_type: DataType::Alleles, bands, labels, origin })
+        Ok(Alignment {
+            taxa,
+            sites,
+            data_type: DataType::Alleles,
+            bands,
+            labels,
+            origin,
+            known: Default::default(),
+        })
+    }
+}
+
+/// A few columns of words among numbered loci describe the samples, and would add to distances.
+fn check_for_metadata(bands: &[Vec<Symbol>], labels: &Labels, samples: usize) -> Result<()> {
+    let is_wordy = |&locus: &usize| {
+        let rows = &bands[locus / BAND];
+        let column = rows[locus % BAND..].iter().step_by(rows.len() / samples);
+        let mut calls = column.filter(|&&call| call != MISSING).peekable();
+        calls.peek().is_some() && calls.all(|&call| labels.is_word(call))
+    };
+    match &(0..labels.loci.len()).filter(is_wordy).collect_vec()[..] {
+        wordy @ [first, ..] if 2 * wordy.len() < labels.loci.len() => {
+            let heading = excerpt(&labels.loci[*first]);
+            Err(Error::new(format!("the column {heading} holds words, not alleles"))
+                .help(ONLY_LOCI))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -153,6 +182,9 @@ fn allele(call: &[u8], labels: &mut Labels) -> Result<Symbol> {
             return Err(Error::new(format!("{} is no allele", excerpt(call)))
                 .help("if these are distances, nj and upgma read them"));
         }
+    }
+    if call.starts_with(b"#") || !call.iter().all(u8::is_ascii_graphic) {
+        return Err(Error::new(format!("{} is no allele", excerpt(call))).help(ONLY_LOCI));
     }
     Ok(labels.symbol(call))
 }

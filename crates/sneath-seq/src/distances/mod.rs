@@ -1,5 +1,9 @@
 //! The distances of an alignment, computed a block of rows at a time and never held whole.
 
+mod close;
+mod prepare;
+mod undefined;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,16 +13,18 @@ use rand_chacha::ChaCha8Rng;
 use sneath_io::{Error, Result};
 use sneath_matrix::{Matrix, Taxa, Triangle};
 
+pub use close::{ClosePair, Closeness};
+
 use crate::alignment::Origin;
-use crate::alphabet::Symbols;
-use crate::count::{Block, Counter, Recipe, Tally};
-use crate::model::{Formula, Likelihood, Method};
-use crate::{Alignment, Deletion, Model, Options, Undefined};
+use crate::count::{Block, Counter};
+use crate::model::{Formula, Likelihood};
+use crate::{Alignment, Model, Options};
 
 /// The bytes that the counts and the text of a block of rows should fit in.
 const BLOCK_BYTES: usize = 8 << 20;
 const BYTES_OF_TEXT: usize = 8;
-const ROWS_IN_BLOCK: (usize, usize) = (8, 128);
+const FEWEST_ROWS: usize = 8;
+const MOST_ROWS: usize = 128;
 
 /// One sample's distances to a range of others.
 #[derive(Clone, Copy, Debug)]
@@ -60,8 +66,8 @@ struct Subject {
     model: Model,
     options: Options,
     origin: Origin,
-    /// The tallies of each pair, and whether the shared sites are among them.
-    tallies: (usize, bool),
+    /// Whether the shared sites are counted.
+    with_sites: bool,
 }
 
 #[derive(Debug)]
@@ -135,12 +141,12 @@ impl Distances {
 
     /// Cuts `rows` into blocks of a good size for [`measure`](Self::measure).
     pub fn blocks(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send + use<> {
-        let row_bytes = self.columns().len() * (4 * self.subject.tallies.0 + BYTES_OF_TEXT);
-        let most = match self.engine {
-            Engine::Counts(..) => ROWS_IN_BLOCK.1,
-            Engine::Likelihood(..) => 2 * ROWS_IN_BLOCK.0,
+        let (tallies, most) = match &self.engine {
+            Engine::Counts(counter, _) => (counter.tallies(), MOST_ROWS),
+            Engine::Likelihood(..) => (0, 2 * FEWEST_ROWS),
         };
-        let size = 1 << (BLOCK_BYTES / row_bytes).clamp(ROWS_IN_BLOCK.0, most).ilog2();
+        let row_bytes = self.columns().len() * (4 * tallies + BYTES_OF_TEXT);
+        let size = 1 << (BLOCK_BYTES / row_bytes).clamp(FEWEST_ROWS, most).ilog2();
         let starts = rows.clone().filter(move |&row| row == rows.start || row % size == 0);
         starts.map(move |start| start..rows.end.min((start + 1).next_multiple_of(size)))
     }
@@ -176,7 +182,7 @@ impl Distances {
                         &tallies,
                         distances,
                     );
-                    if self.subject.tallies.1 { tallies[tallies.len() - 1] } else { &[] }
+                    if self.subject.with_sites { tallies[tallies.len() - 1] } else { &[] }
                 }
                 Engine::Likelihood(likelihood, weights) => {
                     sites.resize(range.len(), 0);
@@ -209,125 +215,6 @@ impl Distances {
         }
         Ok(Matrix { taxa, distances, decimals: None })
     }
-
-    fn prepare(
-        mut alignment: Alignment,
-        queries: Option<&Alignment>,
-        options: &Options,
-    ) -> Result<Self> {
-        let model = options.checked_model(&alignment)?;
-        let complete = options.deletion == Deletion::Complete;
-        let with_sites = model != Model::Count
-            || options.sites
-            || options.bootstrap
-            || complete
-            || queries.is_some()
-            || least_overlap(&alignment, options) < options.min_overlap.max(1).into();
-        queries.map(|queries| alignment.append_rows(queries)).transpose()?;
-        let samples = alignment.taxa.len() + queries.map_or(0, |queries| queries.taxa.len());
-        let (engine, tallies) = match model.method(options.ambiguous) {
-            Method::Likelihood(rates) => {
-                let likelihood =
-                    Likelihood::new(rates, options.gamma, &alignment, samples, complete);
-                (Engine::Likelihood(Arc::new(likelihood), Vec::new()), 0)
-            }
-            Method::Counts(mut tallies, formula) => {
-                tallies.extend(with_sites.then_some(Tally::Sites));
-                let count = tallies.len();
-                let recipe = Recipe {
-                    samples,
-                    sites: alignment.sites,
-                    symbols: Symbols::new(alignment.data_type, options.ambiguous),
-                    tallies,
-                    complete,
-                    frequencies: model.needs_frequencies(),
-                    weighted: options.bootstrap,
-                };
-                let counter = Counter::new(std::mem::take(&mut alignment.bands), recipe);
-                (
-                    Engine::Counts(
-                        counter.map_err(|e| e.in_file(&alignment.origin.file))?,
-                        formula,
-                    ),
-                    count,
-                )
-            }
-        };
-        let Alignment { taxa, sites, origin, .. } = alignment;
-        let (queries, options) = (queries.map(|queries| queries.taxa.clone()), options.clone());
-        let subject = Subject {
-            taxa,
-            queries,
-            sites,
-            model,
-            options,
-            origin,
-            tallies: (tallies, with_sites),
-        };
-        Ok(Self { subject: Arc::new(subject), engine, replicate: 0 })
-    }
-
-    /// Zeroes the diagonal, and deals with undefined pairs. `row` is numbered as in the engine.
-    fn settle(
-        &self,
-        row: usize,
-        offset: usize,
-        start: usize,
-        distances: &mut [f64],
-        sites: &[u32],
-    ) -> Result<()> {
-        let Options { min_overlap, undefined, .. } = self.subject.options;
-        let least = min_overlap.max(1);
-        let suspect = fearless_simd::dispatch!(sneath_io::simd::level(), _simd => {
-            let may_saturate = self.model() != Model::Count;
-            sites.iter().fold(false, |any, &sites| any | (sites < least))
-                || may_saturate && distances.iter().fold(false, |any, d| any | d.is_nan())
-        });
-        for (place, distance) in distances.iter_mut().enumerate().take_while(|_| suspect) {
-            if start + place != row && (distance.is_nan() || sites[place] < least) {
-                let Undefined::Value(value) = undefined else {
-                    return Err(self.refusal(row - offset, start + place, sites[place]));
-                };
-                *distance = value;
-            }
-        }
-        if let Some(own) = row.checked_sub(start).and_then(|place| distances.get_mut(place)) {
-            *own = 0.0;
-        }
-        Ok(())
-    }
-
-    fn refusal(&self, row: usize, column: usize, sites: u32) -> Error {
-        let Subject { model, options, origin, .. } = &*self.subject;
-        let pair = format!("'{}' and '{}'", &self.rows()[row], &self.columns()[column]);
-        let pair = match self.replicate {
-            0 => pair,
-            number => format!("in bootstrap replicate {number}, {pair}"),
-        };
-        let otherwise = "or set --undefined to na or a number";
-        let (fault, remedy) = if sites >= options.min_overlap.max(1) {
-            let fault = match model {
-                Model::LogDet | Model::Paralinear => "are saturated or lack a base",
-                _ => "are saturated",
-            };
-            (format!("{fault}: {model} gives them no distance"), "check the alignment, use -m p")
-        } else if options.deletion == Deletion::Complete {
-            let remedy = "use --deletion pairwise, drop poor samples with --max-missing";
-            (format!("are left with {sites} sites that no sample lacks"), remedy)
-        } else if sites == 0 {
-            ("share no site".to_owned(), "drop poor samples with --max-missing")
-        } else {
-            let fault = format!("share {sites} sites, fewer than {}", options.min_overlap);
-            (fault, "drop poor samples with --max-missing, lower --min-overlap")
-        };
-        origin.error(format!("{pair} {fault}")).help(format!("{remedy}, {otherwise}"))
-    }
-}
-
-/// Sites that every pair is sure to share, however their missing data lie.
-fn least_overlap(alignment: &Alignment, options: &Options) -> u64 {
-    let poorest = alignment.known_sites(options.ambiguous).into_iter().k_smallest(2);
-    poorest.map(u64::from).sum::<u64>().saturating_sub(alignment.sites as u64)
 }
 
 /// How often each column is drawn for a replicate.

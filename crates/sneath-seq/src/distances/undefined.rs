@@ -1,0 +1,64 @@
+//! Pairs that have no distance.
+
+use sneath_io::{Error, Result};
+
+use super::{Distances, Subject};
+use crate::{Deletion, Model, Options, Undefined};
+
+impl Distances {
+    /// Zeroes the diagonal, and deals with undefined pairs. `row` is numbered as in the engine.
+    pub(super) fn settle(
+        &self,
+        row: usize,
+        offset: usize,
+        start: usize,
+        distances: &mut [f64],
+        sites: &[u32],
+    ) -> Result<()> {
+        let Options { min_overlap, undefined, .. } = self.subject.options;
+        let least = min_overlap.max(1);
+        let suspect = fearless_simd::dispatch!(sneath_io::simd::level(), _simd => {
+            let may_saturate = self.model() != Model::Count;
+            sites.iter().fold(false, |any, &sites| any | (sites < least))
+                || may_saturate && distances.iter().fold(false, |any, d| any | d.is_nan())
+        });
+        for (place, distance) in distances.iter_mut().enumerate().take_while(|_| suspect) {
+            if start + place != row && (distance.is_nan() || sites[place] < least) {
+                let Undefined::Value(value) = undefined else {
+                    return Err(self.refusal(row - offset, start + place, sites[place]));
+                };
+                *distance = value;
+            }
+        }
+        if let Some(own) = row.checked_sub(start).and_then(|place| distances.get_mut(place)) {
+            *own = 0.0;
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, row: usize, column: usize, sites: u32) -> Error {
+        let Subject { model, options, origin, .. } = &*self.subject;
+        let pair = format!("'{}' and '{}'", &self.rows()[row], &self.columns()[column]);
+        let pair = match self.replicate {
+            0 => pair,
+            number => format!("in bootstrap replicate {number}, {pair}"),
+        };
+        let otherwise = "or set --undefined to na or a number";
+        let (fault, remedy) = if sites >= options.min_overlap.max(1) {
+            let fault = match model {
+                Model::LogDet | Model::Paralinear => "are saturated or lack a base",
+                _ => "are saturated",
+            };
+            (format!("{fault}: {model} gives them no distance"), "check the alignment, use -m p")
+        } else if options.deletion == Deletion::Complete {
+            let remedy = "use --deletion pairwise, drop poor samples with --max-missing";
+            (format!("are left with {sites} sites that no sample lacks"), remedy)
+        } else if sites == 0 {
+            ("share no site".to_owned(), "drop poor samples with --max-missing")
+        } else {
+            let fault = format!("share {sites} sites, fewer than {}", options.min_overlap);
+            (fault, "drop poor samples with --max-missing, lower --min-overlap")
+        };
+        origin.error(format!("{pair} {fault}")).help(format!("{remedy}, {otherwise}"))
+    }
+}
