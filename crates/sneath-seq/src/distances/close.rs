@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f64x8};
 use itertools::Itertools;
 use sneath_io::Result;
 
+use crate::line::ones;
 use crate::{Distances, Row, Workspace};
-
-/// Distances that are tested together, since most are far.
-const CHUNK: usize = 32;
 
 /// Which pairs are wanted. Those whose distance is NaN never are.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,7 +60,7 @@ impl Distances {
         let own = |row| if self.has_queries() { all + row } else { row };
         let rest = |row| own(row)..if halved { all } else { own(row) + 1 };
         self.measure(lonely, rest, workspace, |Row { sample, distances, sites }| {
-            if within(&distances[1..], closeness).next().is_none() {
+            if within(&distances[1..], closeness).is_empty() {
                 pairs.push(ClosePair { sample, other: None, distance: 0.0, sites: sites[0] });
             }
         })?;
@@ -70,8 +70,9 @@ impl Distances {
 
     fn select(&self, row: Row, closeness: Closeness, pairs: &mut Vec<ClosePair>) {
         let Row { sample, distances, sites } = row;
-        let others =
-            within(distances, closeness).filter(|&other| self.has_queries() || other != sample);
+        let others = within(distances, closeness)
+            .into_iter()
+            .filter(|&other| self.has_queries() || other != sample);
         let pair = |other: usize| ClosePair {
             sample,
             other: Some(other),
@@ -88,11 +89,17 @@ impl Distances {
 }
 
 /// The places of the distances that are small enough.
-fn within(distances: &[f64], closeness: Closeness) -> impl Iterator<Item = usize> {
+fn within(distances: &[f64], closeness: Closeness) -> Vec<usize> {
     let limit = closeness.max_distance.unwrap_or(f64::INFINITY);
-    let any_close = move |chunk: &[f64]| chunk.iter().fold(false, |any, &d| any | (d <= limit));
-    let chunks = distances.chunks(CHUNK).enumerate().filter(move |(_, chunk)| any_close(chunk));
-    chunks.flat_map(move |(number, chunk)| {
-        chunk.iter().positions(move |&d| d <= limit).map(move |place| number * CHUNK + place)
-    })
+    let (chunks, rest) = distances.as_chunks::<64>();
+    let mut places = Vec::new();
+    dispatch!(sneath_io::simd::level(), simd => for (number, chunk) in chunks.iter().enumerate() {
+        let mut close = 0;
+        for (part, eight) in chunk.as_chunks().0.iter().enumerate() {
+            close |= f64x8::load_array_ref(simd, eight).simd_le(limit).to_bitmask() << (8 * part);
+        }
+        ones(close).for_each(|place| places.push(64 * number + place));
+    });
+    places.extend(rest.iter().positions(|&d| d <= limit).map(|place| 64 * chunks.len() + place));
+    places
 }

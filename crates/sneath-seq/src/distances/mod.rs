@@ -20,8 +20,10 @@ use crate::count::{Block, Counter};
 use crate::model::{Formula, Likelihood};
 use crate::{Alignment, Model, Options};
 
-/// The bytes that the counts and the text of a block of rows should fit in.
+/// The counts and the text of a block of rows should fit in this many bytes or, if that is more,
+/// in one byte for so many cells of the alignment.
 const BLOCK_BYTES: usize = 8 << 20;
+const CELLS_PER_BYTE: usize = 32;
 const BYTES_OF_TEXT: usize = 8;
 const FEWEST_ROWS: usize = 8;
 const MOST_ROWS: usize = 128;
@@ -146,7 +148,8 @@ impl Distances {
             Engine::Likelihood(..) => (0, 2 * FEWEST_ROWS),
         };
         let row_bytes = self.columns().len() * (4 * tallies + BYTES_OF_TEXT);
-        let size = 1 << (BLOCK_BYTES / row_bytes).clamp(FEWEST_ROWS, most).ilog2();
+        let bytes = BLOCK_BYTES.max(self.columns().len() * self.sites() / CELLS_PER_BYTE);
+        let size = 1 << (bytes / row_bytes).clamp(FEWEST_ROWS, most).ilog2();
         let starts = rows.clone().filter(move |&row| row == rows.start || row % size == 0);
         starts.map(move |start| start..rows.end.min((start + 1).next_multiple_of(size)))
     }
