@@ -64,10 +64,15 @@ impl<R: BufRead> Read for ZstdFrames<R> {
                 Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
                     length,
                     ..
-                })) => drop(io::copy(&mut source.take(length.into()), &mut io::sink())?),
+                })) => skip(source, length.into())?,
                 started => started.map_err(io::Error::other)?,
             }
         }
         frame.read(buffer)
     }
+}
+
+fn skip(source: &mut impl Read, length: u64) -> io::Result<()> {
+    let skipped = io::copy(&mut source.take(length), &mut io::sink())?;
+    if skipped == length { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }

@@ -98,6 +98,8 @@ impl Kind {
             Self::Empty
         } else if text[..text.len().min(1024)].contains(&0) {
             Self::Binary
+        } else if heads_its_own_rows(head) {
+            Self::Table
         } else if starts("#nexus") {
             Self::Nexus
         } else if starts("#mega") {
@@ -149,6 +151,17 @@ impl Kind {
         let is_lone_tip = second.is_none() && first.ends_with(b";");
         ((opens && !is_table) || is_lone_tip).then_some(Self::Tree)
     }
+}
+
+/// Whether a header with an empty corner names the first row, whatever the names look like.
+fn heads_its_own_rows(head: &[u8]) -> bool {
+    let mut rows =
+        lines(head).filter(|line| !line.is_empty()).map(|line| line.split(|&byte| byte == b'\t'));
+    let (Some(mut header), Some(mut row)) = (rows.next(), rows.next()) else { return false };
+    let name = row.next().filter(|name| !name.is_empty());
+    header.next() == Some(b"")
+        && header.next() == name
+        && row.next().and_then(number::parse).is_some()
 }
 
 fn is_fastq_rule(line: &[u8]) -> bool {

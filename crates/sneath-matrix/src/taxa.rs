@@ -32,6 +32,12 @@ impl Taxa {
         }
     }
 
+    /// The number of `name`, which is added if it is new.
+    pub fn find_or_push(&mut self, name: &[u8]) -> Result<usize> {
+        let known = str::from_utf8(name).ok().and_then(|name| self.index_of(name));
+        known.map_or_else(|| self.push(name), Ok)
+    }
+
     /// The number of the taxon called `name`.
     #[inline]
     pub fn index_of(&self, name: &str) -> Option<usize> {

@@ -168,10 +168,23 @@ impl<C: Cell> Triangle<C> {
                 *diagonal = 0.0;
             }
         }
-        // What lies right of the diagonal is stored in columns, read here a cache line at a time.
-        for j in rows.start + 1..width {
-            for (place, &cell) in self.row(j)[rows.start..rows.end.min(j)].iter().enumerate() {
+        // What lies right of the diagonal is stored in columns.
+        let beyond = rows.end.min(width);
+        for j in rows.start + 1..beyond {
+            for (place, &cell) in self.row(j)[rows.start..].iter().enumerate() {
                 out[place * width + j] = cell.into();
+            }
+        }
+        // Fetching a patch before transposing it lets its cache misses overlap.
+        const PATCH: usize = 64;
+        let mut patch = Vec::new();
+        for first in (beyond..width).step_by(PATCH) {
+            let columns = first..width.min(first + PATCH);
+            patch.clear();
+            columns.clone().for_each(|j| patch.extend_from_slice(&self.row(j)[rows.clone()]));
+            for (place, copy) in out.chunks_exact_mut(width).enumerate() {
+                let cells = patch.chunks_exact(rows.len()).map(|column| column[place].into());
+                copy[columns.clone()].iter_mut().zip(cells).for_each(|(to, from)| *to = from);
             }
         }
     }

@@ -100,7 +100,7 @@ impl<'a> Builder<'a> {
             && self.taxa.len() > PRINTED
             && let Some(count) =
                 self.decimals.fixed().filter(|&count| usize::from(count) >= PRINTED)
-            && decimals.has_fewer_than(count)
+            && (decimals.has_fewer_than(count) || self.ends_in_bare_zero(line))
         {
             let message =
                 format!("the input ends in a number with under the usual {count} decimals");
@@ -108,6 +108,12 @@ impl<'a> Builder<'a> {
         }
         self.decimals |= decimals;
         Ok(())
+    }
+
+    /// A bare 0 fits any decimals on the diagonal, but elsewhere may be what is left of `0.25`.
+    fn ends_in_bare_zero(&self, line: Line) -> bool {
+        self.shape == Shape::Lower { diagonal: false }
+            && matches!(line.text(), [.., b' ' | b'\t', b'0'] | [.., b'0', b'.'])
     }
 
     pub fn finish(self) -> Result<Labels> {

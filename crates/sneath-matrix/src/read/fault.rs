@@ -74,6 +74,9 @@ impl Fault {
             Problem::Diagonal { found, maximum: Some(maximum) } => Error::new(format!(
                 "the similarity of {a} to itself is {found}, not the maximum of {maximum}"
             )),
+            Problem::Diagonal { found: found @ (..0.0 | f64::INFINITY), .. } => {
+                Error::new(format!("the distance from {a} to itself is {found}, not 0"))
+            }
             Problem::Diagonal { found, maximum: None } => {
                 let found = shortest(found);
                 Error::new(format!("the distance from {a} to itself is {found}, not 0")).help(
@@ -108,4 +111,8 @@ pub(super) fn not_a_number(cell: &[u8], place: &str) -> Error {
         return error.help("it may hold a thousands separator; write 1234.5 in that form");
     }
     error
+}
+
+pub(super) fn too_few_rows(size: usize, found: usize) -> String {
+    format!("the count is {size}, but the matrix ends after {found} rows")
 }

@@ -3,7 +3,7 @@
 use sneath_io::{Error, Input, Result};
 
 use crate::read::builder::{Builder, Row};
-use crate::read::fault::not_a_number;
+use crate::read::fault::{not_a_number, too_few_rows};
 use crate::read::shape::Shape;
 use crate::read::text::{Line, Lines, TEXT, unquote, words};
 
@@ -35,9 +35,7 @@ impl Words {
         for taxon in 0..size {
             if labelled {
                 let Some((name, line)) = self.label()? else {
-                    let message =
-                        format!("the count is {size}, but the matrix ends after {taxon} rows");
-                    return Err(self.lines.error_at_end(message));
+                    return Err(self.lines.error_at_end(too_few_rows(size, taxon)));
                 };
                 builder.taxa.push(&name).map_err(|error| error.at_line(line))?;
             }
@@ -58,10 +56,8 @@ impl Words {
     pub fn read_pages(mut self, shape: Shape, size: usize, builder: &mut Builder) -> Result<Input> {
         let mut columns_left = Vec::new();
         while let Some((name, line)) = self.label()? {
-            let known = str::from_utf8(&name).ok().and_then(|name| builder.taxa.index_of(name));
-            let taxon =
-                known.map_or_else(|| builder.taxa.push(&name), Ok).map_err(|e| e.at_line(line))?;
-            if known.is_none() {
+            let taxon = builder.taxa.find_or_push(&name).map_err(|error| error.at_line(line))?;
+            if taxon == columns_left.len() {
                 columns_left.push(shape.columns(taxon, size));
             }
             let cells =

@@ -21,7 +21,7 @@ pub(super) fn read(lines: &mut Lines, has_header: bool, builder: &mut Builder) -
         check_heading(first, syntax, builder)?;
         lines.advance(1);
     }
-    let mut latest = [0; 2];
+    let mut columns = [Column::default(); 2];
     while let Some(line) = lines.peek(0)? {
         let (names, distance) = (line.names(), line.values()[0]);
         if distance == TEXT || names[0].is_empty() || is_remark(names[0]) {
@@ -32,12 +32,12 @@ pub(super) fn read(lines: &mut Lines, has_header: bool, builder: &mut Builder) -
         } else if line.is_unfinished() && cells(line, syntax).len() < width {
             return Err(line.error("the input ends in the middle of a line"));
         } else {
-            for (taxon, name) in latest.iter_mut().zip(names) {
-                let found = find(&mut builder.taxa, unguard(name, syntax), *taxon);
-                *taxon = found.map_err(|error| error.at_line(line.number()))?;
+            for (column, name) in columns.iter_mut().zip(names) {
+                let found = column.move_to(unguard(name, syntax), &mut builder.taxa);
+                found.map_err(|error| error.at_line(line.number()))?;
             }
             builder.note_decimals(line, line.decimals())?;
-            let added = builder.pair(latest[0], latest[1], distance);
+            let added = builder.pair(columns[0].taxon, columns[1].taxon, distance);
             added.map_err(|fault| fault.explain(&builder.taxa).at_line(line.number()))?;
         }
         lines.advance(1);
@@ -48,15 +48,24 @@ pub(super) fn read(lines: &mut Lines, has_header: bool, builder: &mut Builder) -
     Ok(())
 }
 
-/// The number of the taxon `name`, added if new. Programs list pairs in loops, so it is nearly
-/// always the one that this column held last, or the next.
-#[inline]
-fn find(taxa: &mut Taxa, name: &[u8], latest: usize) -> Result<usize> {
-    let is_it = |&taxon: &usize| taxon < taxa.len() && taxa[taxon].as_bytes() == name;
-    let known = [latest, latest + 1].into_iter().find(is_it);
-    match known.or_else(|| taxa.index_of(str::from_utf8(name).ok()?)) {
-        Some(taxon) => Ok(taxon),
-        None => taxa.push(name),
+/// The taxon that a column of names held last, and how far that was from the one before.
+#[derive(Clone, Copy, Default)]
+struct Column {
+    taxon: usize,
+    step: usize,
+}
+
+impl Column {
+    /// Finds the taxon `name`, or adds it. Programs list pairs in loops, so the last step nearly
+    /// always leads to it.
+    #[inline]
+    fn move_to(&mut self, name: &[u8], taxa: &mut Taxa) -> Result<()> {
+        let mut taxon = self.taxon.wrapping_add(self.step);
+        if taxon >= taxa.len() || taxa[taxon].as_bytes() != name {
+            taxon = taxa.find_or_push(name)?;
+        }
+        *self = Self { taxon, step: taxon.wrapping_sub(self.taxon) };
+        Ok(())
     }
 }
 
@@ -91,7 +100,7 @@ fn check_ignorable(line: Line, syntax: Syntax) -> Result<()> {
 }
 
 fn distance_column(syntax: Syntax) -> usize {
-    syntax.pair_columns.map_or(2, |(_, distance)| distance)
+    syntax.pair_columns.map_or(2, |columns| columns.distance)
 }
 
 fn cells(line: Line, syntax: Syntax) -> Vec<Vec<u8>> {

@@ -6,6 +6,7 @@ mod long;
 mod mega;
 mod nexus;
 mod phylip;
+mod sniff;
 mod wide;
 
 use sneath_io::{Input, Kind, Result};

@@ -2,132 +2,20 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
-use sneath_io::table::{Dialect, Splitter};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+use sneath_io::table::Splitter;
 use sneath_io::{Error, Result};
 
-use super::cells::{Cells, Decimals, Summary, TEXT};
-use super::runs::OVERREAD;
+use super::cells::{Cells, Decimals, TEXT, parse_cell, parse_short};
+use super::line::{Line, Span, words};
+use super::runs::{OVERREAD, WINDOW, delimiters};
+use super::syntax::{PairColumns, Syntax};
 
 /// The end of the line with which a tool marks its output as unfinished.
 const FAILURE_NOTICE: &[u8] = b" failed: the output above is incomplete";
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
-/// How lines are parsed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Syntax {
-    /// A blank stands for any run of blanks and tabs.
-    pub delimiter: u8,
-    /// The decimal mark.
-    pub mark: u8,
-    /// One more symbol for a missing distance.
-    pub missing: u8,
-    /// Whether cells may be in double quotes.
-    pub quoted: bool,
-    /// For the long form, which parses nothing else: the columns of the first name and the distance.
-    pub pair_columns: Option<(usize, usize)>,
-}
-
-impl Syntax {
-    /// Numbers and words parted by white space.
-    pub const WORDS: Self =
-        Self { delimiter: b' ', mark: b'.', missing: b'?', quoted: false, pair_columns: None };
-
-    pub fn splitter(self) -> Splitter {
-        Splitter::new(Dialect { delimiter: self.delimiter })
-    }
-}
-
-impl Default for Syntax {
-    fn default() -> Self {
-        Self::WORDS
-    }
-}
-
-/// A line that is not blank.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Line<'a> {
-    block: &'a Block,
-    span: &'a Span,
-}
-
-impl<'a> Line<'a> {
-    #[inline]
-    pub fn number(self) -> u64 {
-        self.block.first_line + u64::from(self.span.line)
-    }
-
-    #[inline]
-    pub fn text(self) -> &'a [u8] {
-        &self.block.text[widen(&self.span.text)]
-    }
-
-    /// One value for each cell, names included; in the long form, the distance alone.
-    #[inline]
-    pub fn values(self) -> &'a [f64] {
-        &self.block.values[widen(&self.span.values)]
-    }
-
-    /// The names of a line of the long form.
-    #[inline]
-    pub fn names(self) -> [&'a [u8]; 2] {
-        let [start, middle, end] = self.span.names.map(|offset| offset as usize);
-        [&self.block.names[start..middle], &self.block.names[middle..end]]
-    }
-
-    /// How many cells lie up to and including the last that is text.
-    #[inline]
-    pub fn text_cells(self) -> usize {
-        self.span.summary.text_cells as usize
-    }
-
-    /// Whether every cell after the first `skipped` is missing or an ordinary distance.
-    #[inline]
-    pub fn is_plain_after(self, skipped: usize) -> bool {
-        self.span.summary.odd_cells as usize <= skipped
-    }
-
-    #[inline]
-    pub fn decimals(self) -> Decimals {
-        self.span.summary.decimals
-    }
-
-    /// Whether the input ends in this line, without a line end.
-    #[inline]
-    pub fn is_unfinished(self) -> bool {
-        self.span.text.end as usize == self.block.extent.end
-    }
-
-    pub fn error(self, message: impl Into<String>) -> Error {
-        Error::new(message).at_line(self.number())
-    }
-}
-
-/// Where the words of `text`, parted by blanks and tabs, lie.
-pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = Range<usize>> + Clone {
-    let mut start = 0;
-    let pieces = text.split(|&byte| byte == b' ' || byte == b'\t').map(move |piece| {
-        let word = start..start + piece.len();
-        start = word.end + 1;
-        word
-    });
-    pieces.filter(|word| !word.is_empty())
-}
-
-#[derive(Debug, Default)]
-struct Span {
-    line: u32,
-    text: Range<u32>,
-    values: Range<u32>,
-    names: [u32; 3],
-    summary: Summary,
-}
-
-#[inline]
-fn widen(range: &Range<u32>) -> Range<usize> {
-    range.start as usize..range.end as usize
-}
 
 /// Its buffers are used again for later blocks.
 #[derive(Debug, Default)]
@@ -139,8 +27,8 @@ pub(super) struct Block {
     /// What the lines were last parsed with.
     pub syntax: Syntax,
     spans: Vec<Span>,
-    values: Vec<f64>,
-    names: Vec<u8>,
+    pub values: Vec<f64>,
+    pub names: Vec<u8>,
 }
 
 impl Block {
@@ -168,53 +56,117 @@ impl Block {
     #[inline(always)]
     fn parse_lines<S: Simd>(&mut self, simd: S) -> Result<()> {
         let Self { text, extent, syntax, spans, values, names, .. } = self;
-        let mut splitter = syntax.splitter();
+        let mut parser =
+            Parser { text, syntax: *syntax, splitter: syntax.splitter(), values, names };
         let (mut start, mut line) = (extent.start, 0);
         for end in memchr::memchr2_iter(b'\n', b'\r', &text[extent.start..=extent.end]) {
+            let end = extent.start + end;
             // `cat` leaves the byte-order marks of later files in the stream.
-            let mark =
-                if text[start..].starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-            let whole = start + mark..extent.start + end;
-            start = whole.end + 1;
-            let content = &text[whole.clone()];
+            let content =
+                text[start..end].strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text[start..end]);
             if content.ends_with(FAILURE_NOTICE) {
-                let message =
-                    format!("the input is cut short: {}", String::from_utf8_lossy(content));
-                return Err(Error::new(message).at_line(self.first_line + u64::from(line)));
+                let error =
+                    Error::new(format!("the input is cut short: {}", content.escape_ascii()));
+                return Err(error.at_line(self.first_line + u64::from(line)));
             }
             if !content.trim_ascii_start().is_empty() {
-                let first_value = values.len() as u32;
-                let mut span =
-                    Span { line, text: whole.start as u32..whole.end as u32, ..Span::default() };
-                match syntax.pair_columns {
-                    Some(columns) => {
-                        let (distance, decimals);
-                        (span.names, distance, decimals) = split_pair(
-                            text,
-                            whole.clone(),
-                            columns,
-                            syntax.mark,
-                            &mut splitter,
-                            names,
-                        );
-                        values.push(distance);
-                        span.summary.decimals = decimals;
-                    }
-                    None => {
-                        let mut cells = Cells::new(values, *syntax);
-                        if let Some(left) = split_head(content, *syntax, &mut splitter, &mut cells)
-                        {
-                            cells.extend(simd, text, whole.end - left..whole.end);
-                        }
-                        span.summary = cells.summary;
-                    }
-                }
-                span.values = first_value..values.len() as u32;
-                spans.push(span);
+                spans.push(Span { line, ..parser.parse(simd, end - content.len()..end) });
             }
-            line += u32::from(!text[whole.end..].starts_with(b"\r\n"));
+            line += u32::from(!text[end..].starts_with(b"\r\n"));
+            start = end + 1;
         }
         Ok(())
+    }
+}
+
+/// Appends the values, and the names of the long form, of one line after another.
+struct Parser<'a> {
+    text: &'a [u8],
+    syntax: Syntax,
+    splitter: Splitter,
+    values: &'a mut Vec<f64>,
+    names: &'a mut Vec<u8>,
+}
+
+impl Parser<'_> {
+    #[inline(always)]
+    fn parse<S: Simd>(&mut self, simd: S, line: Range<usize>) -> Span {
+        let mut span = Span { text: line.start as u32..line.end as u32, ..Span::default() };
+        span.values.start = self.values.len() as u32;
+        if let Some(columns) = self.syntax.pair_columns {
+            let (distance, decimals) = match self.plain_pair(simd, &line, columns, &mut span) {
+                Some(parsed) => parsed,
+                None => self.any_pair(line, columns, &mut span),
+            };
+            span.summary.decimals = decimals;
+            self.values.push(distance);
+        } else {
+            let mut cells = Cells::new(self.values, self.syntax);
+            let head =
+                split_head(&self.text[line.clone()], self.syntax, &mut self.splitter, &mut cells);
+            if let Some(left) = head {
+                cells.extend(simd, self.text, line.end - left..line.end);
+            }
+            span.summary = cells.summary;
+        }
+        span.values.end = self.values.len() as u32;
+        span
+    }
+
+    /// The distance of a short line whose names need no unquoting or trimming.
+    #[inline(always)]
+    fn plain_pair<S: Simd>(
+        &self,
+        simd: S,
+        line: &Range<usize>,
+        columns: PairColumns,
+        span: &mut Span,
+    ) -> Option<(f64, Decimals)> {
+        let Syntax { delimiter, mark, .. } = self.syntax;
+        let text = &self.text[line.start..];
+        let bytes = u8x64::from_slice(simd, text.get(..WINDOW)?);
+        let line_end = 1_u64.checked_shl(line.len() as u32).unwrap_or(0);
+        let ends = (delimiters(bytes, delimiter) & line_end.wrapping_sub(1)) | line_end;
+        let after_first = ends & ends.wrapping_sub(1);
+        let after_second = after_first & after_first.wrapping_sub(1);
+        let [a, b, end] = [ends, after_first, after_second].map(|ends| ends.trailing_zeros());
+        let padding_or_quotes = (bytes.simd_le(b' ') | bytes.simd_eq(b'"')).to_bitmask() & !ends;
+        if columns.distance != 2
+            || end == u64::BITS
+            || padding_or_quotes.trailing_zeros() < end
+            || ends & (ends << 1 | 1) != 0
+        {
+            return None;
+        }
+        let start = line.start as u32;
+        span.names = [start..start + a, start + a + 1..start + b];
+        let (cell, length) = (&text[b as usize + 1..], (end - b - 1) as usize);
+        Some(match parse_short(cell, length, mark) {
+            Some((value, count)) => (value, Decimals::of(count, value)),
+            None => parse_cell(&cell[..length], mark),
+        })
+    }
+
+    /// The distance of any line; its names are copied.
+    fn any_pair(
+        &mut self,
+        line: Range<usize>,
+        columns: PairColumns,
+        span: &mut Span,
+    ) -> (f64, Decimals) {
+        let mut rest = &self.text[line];
+        span.has_copied_names = true;
+        for column in 0..columns.distance {
+            let (cell, Some(after)) = self.splitter.first_cell(rest) else {
+                return (TEXT, Decimals::default());
+            };
+            if let Some(name) = span.names.get_mut(column.wrapping_sub(columns.first_name)) {
+                *name = self.names.len() as u32..(self.names.len() + cell.len()) as u32;
+                self.names.extend_from_slice(cell);
+            }
+            rest = after;
+        }
+        parse_cell(self.splitter.first_cell(rest).0, self.syntax.mark)
     }
 }
 
@@ -243,28 +195,54 @@ fn split_head(
     }
 }
 
-/// Copies the two names of a line to `names`, and parses its distance.
-#[inline]
-fn split_pair(
-    text: &[u8],
-    line: Range<usize>,
-    (first_name, distance): (usize, usize),
-    mark: u8,
-    splitter: &mut Splitter,
-    names: &mut Vec<u8>,
-) -> ([u32; 3], f64, Decimals) {
-    let mut offsets = [names.len() as u32; 3];
-    let mut rest = &text[line];
-    for column in 0..distance {
-        let (cell, Some(after)) = splitter.first_cell(rest) else {
-            return (offsets, TEXT, Decimals::default());
-        };
-        if let which @ (0 | 1) = column.wrapping_sub(first_name) {
-            names.extend_from_slice(cell);
-            offsets[which + 1..].fill(names.len() as u32);
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use rand::prelude::*;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    /// Runs of one spelling, broken now and then by any other.
+    fn random_cells(random: &mut ChaCha8Rng) -> Vec<String> {
+        let mut cells = vec!["name".to_owned()];
+        for _ in 0..random.random_range(1..6) {
+            let (whole, decimals) =
+                (random.random_range(1..10), random.random_range(-5..18).max(0));
+            for _ in 0..random.random_range(1..200) {
+                let mut digits = |count| (0..count).map(|_| random.random_range(0..10)).join("");
+                let number = format!("{}.{}", digits(whole), digits(decimals));
+                let number = if decimals == 0 {
+                    &number[random.random_range(0..whole) as usize..]
+                } else {
+                    &number
+                };
+                let odd = ["NA", "-0", "1e-3", "0.1x", "/.5", "0.:", ".5", "-2.5", "1.2.3", "é"];
+                let odd = odd.choose(random).filter(|_| random.random_ratio(1, 60));
+                cells.push(odd.map_or(number.trim_end_matches('.'), |odd| odd).to_owned());
+            }
         }
-        rest = after;
+        cells
     }
-    let (value, decimals) = super::parse_cell(splitter.first_cell(rest).0, mark);
-    (offsets, value, decimals)
+
+    #[test]
+    fn every_level_parses_what_the_standard_library_does() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let styles = [(b' ', " ", "."), (b' ', "\t  ", "."), (b',', ", ", "."), (b';', ";", ",")];
+        for (delimiter, separator, mark) in styles.into_iter().cycle().take(200) {
+            let cells = random_cells(&mut random);
+            let value =
+                |cell: &String| cell.replace("NA", "NaN").parse().map_or(TEXT, |v: f64| v + 0.0);
+            let expected = cells.iter().map(|cell| value(cell).to_bits()).collect_vec();
+            let text = cells.join(separator).replace('.', mark).into_bytes();
+            let (mark, quoted) = (mark.as_bytes()[0], delimiter != b' ');
+            let mut block = Block { extent: 0..text.len(), text, ..Block::default() };
+            for (name, level) in sneath_io::simd::levels() {
+                block.parse(Syntax { delimiter, mark, quoted, ..Syntax::WORDS }, level).unwrap();
+                let found =
+                    block.line(0).values().iter().map(|value| value.to_bits()).collect_vec();
+                assert!(found == expected, "{name}: {cells:?}");
+            }
+        }
+    }
 }

@@ -1,5 +1,5 @@
-//! The cells of a line as numbers. Three paths give the same correctly rounded values: runs that
-//! are spelt alike, short numbers as 8-byte words, and the general parser.
+//! The cells of a line as numbers. Three paths give the same correctly rounded values: runs of
+//! like numbers, short numbers as 8-byte words, and the general parser.
 
 use std::ops::{BitOrAssign, Range};
 
@@ -9,13 +9,12 @@ use sneath_io::limits::MAX_DISTANCE;
 use sneath_io::number::{self, POWERS_OF_TEN};
 
 use super::Syntax;
-use super::runs::{OVERREAD, Pattern};
+use super::runs::{OVERREAD, Pattern, WINDOW, delimiters, read_whole_numbers};
 
 /// The value of a cell that is not a number. A missing one is NaN.
 pub(crate) const TEXT: f64 = f64::NEG_INFINITY;
 
 const MISSING: [&str; 9] = ["", "na", "n/a", "#n/a", "n/c", "null", "none", "?", "-"];
-const WINDOW: usize = 64;
 
 /// The set of decimal counts that numbers were printed with. A bare `0` fits any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,7 +25,7 @@ impl Decimals {
     const OTHER: usize = 31;
 
     #[inline(always)]
-    fn of(count: usize, value: f64) -> Self {
+    pub(super) fn of(count: usize, value: f64) -> Self {
         Self(u32::from(count > 0 || value != 0.0) << count.min(Self::OTHER))
     }
 
@@ -98,12 +97,8 @@ impl<'a> Cells<'a> {
         let (mut at, end) = (cells.start, cells.end);
         let mut stretch = WINDOW;
         while at <= end {
-            if end - at > OVERREAD
-                && let Some(pattern) =
-                    Pattern::of(&text[at..], self.syntax.delimiter, self.syntax.mark)
-                && let length @ 1.. = pattern.read(simd, &text[at..], self.values)
-            {
-                self.summary.decimals |= Decimals::of(pattern.decimals, 1.0);
+            if end - at > OVERREAD {
+                let length = self.extend_by_run(simd, text, at);
                 at += length;
                 if length > 4 * OVERREAD {
                     stretch = WINDOW / 2;
@@ -113,6 +108,21 @@ impl<'a> Cells<'a> {
             stretch *= 2;
             at = self.extend_one_by_one(simd, text, at..end, at + stretch);
         }
+    }
+
+    /// Appends the run of like numbers that starts at `at`, if any; returns its length.
+    #[inline(always)]
+    fn extend_by_run<S: Simd>(&mut self, simd: S, text: &[u8], at: usize) -> usize {
+        let (Syntax { delimiter, mark, .. }, known) = (self.syntax, self.values.len());
+        let (length, decimals) = match Pattern::of(&text[at..], delimiter, mark) {
+            Some(pattern) => (pattern.read(simd, &text[at..], self.values), pattern.decimals),
+            None => (read_whole_numbers(simd, text, at, delimiter, self.values), 0),
+        };
+        let telling = self.values[known..].iter().find(|&&value| decimals > 0 || value != 0.0);
+        if let Some(&value) = telling {
+            self.summary.decimals |= Decimals::of(decimals, value);
+        }
+        length
     }
 
     /// Appends cells until about `stop`, and returns where the next starts.
@@ -125,12 +135,11 @@ impl<'a> Cells<'a> {
         stop: usize,
     ) -> usize {
         let Syntax { delimiter, mark, .. } = self.syntax;
-        let other_delimiter = if delimiter == b' ' { b'\t' } else { delimiter };
         let mut decimals = self.summary.decimals;
         let mut start = cells.start;
         for window in (cells.start..stop.min(cells.end + 1)).step_by(WINDOW) {
-            let bytes = u8x64::from_slice(simd, &text[window..][..WINDOW]);
-            let mut ends = (bytes.simd_eq(delimiter) | bytes.simd_eq(other_delimiter)).to_bitmask();
+            let mut ends =
+                delimiters(u8x64::from_slice(simd, &text[window..][..WINDOW]), delimiter);
             if let left @ ..WINDOW = cells.end - window {
                 ends = (ends & ((1 << left) - 1)) | 1 << left;
             }
@@ -163,10 +172,12 @@ pub(crate) fn parse_cell(cell: &[u8], mark: u8) -> (f64, Decimals) {
             || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()));
         return (if is_missing { f64::NAN } else { TEXT }, Decimals::default());
     };
-    let count = match cell.iter().rposition(|byte| !byte.is_ascii_digit()) {
-        Some(at) if cell[at] == mark => cell.len() - at - 1,
-        Some(1..) => Decimals::OTHER,
-        _ => 0,
+    // An exponent has at most a sign and three digits.
+    let has_exponent = cell.iter().rev().take(5).any(|byte| byte | 0x20 == b'e');
+    let count = match cell.iter().position(|&byte| byte == mark) {
+        _ if has_exponent => Decimals::OTHER,
+        Some(at) => cell.len() - at - 1,
+        None => 0,
     };
     // Adding zero turns -0 into 0.
     (value + 0.0, Decimals::of(count, value))
@@ -183,24 +194,36 @@ fn parse_with_comma(cell: &[u8]) -> Option<f64> {
 }
 
 /// The value and decimals of the first `length` bytes of `text`, if they are up to 7 digits and
-/// then perhaps `mark` and up to 8 more.
+/// then perhaps `mark` and up to 16 more, which together make an exact `f64`.
 #[inline(always)]
 pub(super) fn parse_short(text: &[u8], length: usize, mark: u8) -> Option<(f64, usize)> {
-    let text = text.first_chunk::<16>()?;
+    let text = text.first_chunk::<24>()?;
     let (word, digits) = leading_digits(text)?;
     if !(1..8).contains(&digits) {
         return None;
     }
-    let whole = join_digits(word, digits);
+    let mut integer = join_digits(word, digits);
     if digits == length {
-        return Some((whole, 0));
+        return Some((integer as i64 as f64, 0));
     }
-    let (word, decimals) = leading_digits(&text[digits + 1..])?;
-    (text[digits] == mark && decimals > 0 && digits + 1 + decimals == length).then(|| {
-        let power = POWERS_OF_TEN[decimals];
-        ((whole * power + join_digits(word, decimals)) / power, decimals)
-    })
+    let decimals = length - digits - 1;
+    if text[digits] != mark || !(1..=16).contains(&decimals) || digits + decimals > 18 {
+        return None;
+    }
+    for start in [0, 8] {
+        let count = decimals.saturating_sub(start).min(8);
+        if count > 0 {
+            let (word, _) =
+                leading_digits(&text[digits + 1 + start..]).filter(|found| found.1 >= count)?;
+            integer = integer * INTEGER_POWERS[count] + join_digits(word, count);
+        }
+    }
+    let is_exact = integer <= 1 << f64::MANTISSA_DIGITS;
+    is_exact.then(|| (integer as i64 as f64 / POWERS_OF_TEN[decimals], decimals))
 }
+
+const INTEGER_POWERS: [u64; 9] =
+    [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
 const fn repeated(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
@@ -216,9 +239,9 @@ fn leading_digits(text: &[u8]) -> Option<(u64, usize)> {
 
 /// The number that the first `count` digits of `word` spell.
 #[inline(always)]
-fn join_digits(word: u64, count: usize) -> f64 {
+fn join_digits(word: u64, count: usize) -> u64 {
     let ones = word << (64 - 8 * count);
     let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    f64::from((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }

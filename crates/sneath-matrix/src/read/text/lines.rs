@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use sneath_io::{Error, Input, Result, simd};
 
-use super::block::{Block, Line, Syntax};
+use super::block::Block;
 use super::prefetch::Prefetcher;
 use super::source::{Extent, Source};
+use super::{Line, Syntax};
 
 /// The lines of an input that are not blank.
 pub(crate) struct Lines {

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sneath_io::{Error, Input, Result, simd};
 
-use super::block::{Block, Syntax};
+use super::Syntax;
+use super::block::Block;
 use super::source::Source;
 use crate::spares::Spares;
 

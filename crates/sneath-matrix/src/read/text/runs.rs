@@ -1,9 +1,10 @@
-//! Runs of numbers that are all spelt alike, such as `0.123456 0.234567 …`, eight at a time.
+//! Runs of like numbers, eight at a time: decimals that are all spelt alike, such as
+//! `0.123456 0.234567 …`, and short whole numbers.
 //!
-//! The first number is the pattern. Each number is loaded into 16 bytes and compared with it; a
-//! shuffle drops the point, and multiply-adds gather the digits into an integer. That integer and
-//! the power of ten are both exact, so their quotient is the correctly rounded value (Clinger
-//! 1990).
+//! Digits are aligned right in a vector, and multiply-adds gather them into an integer. That
+//! integer and the power of ten are both exact, so their quotient is the correctly rounded value
+//! (Clinger 1990). The loops fill a batch on the stack, since a call to grow a vector among them
+//! would push their constants out of the registers.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i16x32, i32x16, u8x16, u8x64, u16x32, u64x8};
@@ -11,6 +12,9 @@ use sneath_io::number::{POWERS_OF_TEN, TWO_TO_52};
 
 const WIDTH: usize = 16;
 const GROUP: usize = 8;
+const BATCH: usize = 16 * GROUP;
+/// The bytes that are searched for separators at once.
+pub(super) const WINDOW: usize = 64;
 /// How far past the start of a number the kernel may load.
 pub(super) const OVERREAD: usize = GROUP * WIDTH;
 
@@ -63,27 +67,123 @@ impl Pattern {
     /// Appends the groups of numbers at the start of `text` that match; returns their length.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, text: &[u8], values: &mut Vec<f64>) -> usize {
+        let (mut batch, mut length) = ([0.0; BATCH], 0);
+        loop {
+            let count = self.fill(simd, &text[length..], &mut batch);
+            values.extend_from_slice(&batch[..count]);
+            length += count * self.width;
+            if count < BATCH {
+                return length;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&self, simd: S, text: &[u8], batch: &mut [f64; BATCH]) -> usize {
         let bytes = u8x64::block_splat(u8x16::simd_from(simd, self.bytes));
         let slack = u8x64::block_splat(u8x16::simd_from(simd, self.slack));
         let shuffle = u8x64::block_splat(u8x16::simd_from(simd, self.shuffle));
         let (width, power) = (self.width.min(WIDTH), POWERS_OF_TEN[self.decimals]);
         let mut rest = text;
-        while let Some(group) = rest.first_chunk::<OVERREAD>() {
+        for done in (0..BATCH).step_by(GROUP) {
+            let Some(group) = rest.first_chunk::<OVERREAD>() else { return done };
             let first = load_four(simd, group, 0, width) ^ bytes;
             let second = load_four(simd, group, 4, width) ^ bytes;
             if !first.max(second).simd_le(slack).all_true() {
-                break;
+                return done;
             }
             let first = fours(first.swizzle_dyn_within_blocks(shuffle));
             let second = fours(second.swizzle_dyn_within_blocks(shuffle));
-            let eights: u64x8<S> =
-                weigh(simd.saturating_narrow_i32x16(first, second), 10_000).bitcast();
-            let integers = to_float(eights & u64::from(u32::MAX)) * 1e8 + to_float(eights >> 32);
-            values.extend_from_slice((integers / power).as_slice());
+            let eights = weigh(simd.saturating_narrow_i32x16(first, second), 10_000);
+            (join_halves(eights, 1e8) / power).store_slice(&mut batch[done..][..GROUP]);
             rest = &rest[GROUP * width..];
         }
-        text.len() - rest.len()
+        BATCH
     }
+}
+
+/// Which of the bytes are delimiters. Tabs count as blanks.
+#[inline(always)]
+pub(super) fn delimiters<S: Simd>(bytes: u8x64<S>, delimiter: u8) -> u64 {
+    let other = if delimiter == b' ' { b'\t' } else { delimiter };
+    (bytes.simd_eq(delimiter) | bytes.simd_eq(other)).to_bitmask()
+}
+
+/// Appends the numbers of up to seven digits from `text[start..]`, which follows a delimiter, for
+/// as long as a window holds nothing else; returns their length.
+#[inline(always)]
+pub(super) fn read_whole_numbers<S: Simd>(
+    simd: S,
+    text: &[u8],
+    start: usize,
+    delimiter: u8,
+    values: &mut Vec<f64>,
+) -> usize {
+    // A number is the end of the word before its delimiter.
+    const WORD: usize = 8;
+    let (mut words, mut batch) = ([0; BATCH + WINDOW], [0.0; BATCH + WINDOW]);
+    let mut at = start;
+    loop {
+        let mut count = 0;
+        while count < BATCH
+            && let Some(around) = text.get(at.wrapping_sub(WORD)..)
+            && let Some(around) = around.first_chunk::<{ WORD + WINDOW }>()
+            && let Some(mut ends) = whole_number_ends(simd, &around[WORD..], delimiter)
+        {
+            let found = ends.count_ones() as usize;
+            at += WINDOW - ends.leading_zeros() as usize;
+            // Whole groups, whatever their last lanes hold, spare a branch that is hard to predict.
+            for group in
+                words[count..].as_chunks_mut::<GROUP>().0.iter_mut().take(found.div_ceil(GROUP))
+            {
+                for word in group {
+                    let bytes = around[ends.trailing_zeros() as usize..].first_chunk();
+                    *word = bytes.map_or(0, |&bytes| u64::from_le_bytes(bytes));
+                    ends &= ends.wrapping_sub(1);
+                }
+            }
+            count += found;
+        }
+        for (words, numbers) in
+            words.chunks_exact(GROUP).zip(batch.chunks_exact_mut(GROUP)).take(count.div_ceil(GROUP))
+        {
+            trailing_numbers(u64x8::from_slice(simd, words)).store_slice(numbers);
+        }
+        values.extend_from_slice(&batch[..count]);
+        if count < BATCH {
+            return at - start;
+        }
+    }
+}
+
+/// The delimiters of a window that holds only whole numbers of one to seven digits.
+#[inline(always)]
+fn whole_number_ends<S: Simd>(simd: S, window: &[u8], delimiter: u8) -> Option<u64> {
+    let bytes = u8x64::from_slice(simd, window);
+    let (ends, digits) = (delimiters(bytes, delimiter), (bytes ^ b'0').simd_le(9).to_bitmask());
+    let twos = digits & digits >> 1;
+    let fours = twos & twos >> 2;
+    let (too_long, empty) = (fours & fours >> 4, ends & !(digits << 1));
+    (too_long | empty | !(ends | digits) == 0).then_some(ends)
+}
+
+/// The number that the digits at the end of each word spell.
+#[inline(always)]
+fn trailing_numbers<S: Simd>(words: u64x8<S>) -> f64x8<S> {
+    let (simd, digits) = (words.token(), words.bitcast::<u8x64<S>>() ^ b'0');
+    let others = digits.simd_gt(9).select(u8x64::splat(simd, u8::MAX), u8x64::splat(simd, 0));
+    let mut before: u64x8<S> = others.bitcast();
+    before |= before >> 8;
+    before |= before >> 16;
+    before |= before >> 32;
+    join_halves(fours(digits & (!before).bitcast::<u8x64<S>>()), 1e4)
+}
+
+/// Joins each two neighbours as `first * weight + second`, in floating point.
+#[inline(always)]
+fn join_halves<S: Simd>(halves: i32x16<S>, weight: f64) -> f64x8<S> {
+    let halves: u64x8<S> = halves.bitcast();
+    to_float(halves & u64::from(u32::MAX)) * weight + to_float(halves >> 32)
 }
 
 #[inline(always)]
