@@ -48,12 +48,7 @@ impl Table {
     }
 }
 
-/// Whether two TSV matrices hold the same taxa and, within `tolerance`, the same distances.
-pub fn same_matrix(found: &str, expected: &str, tolerance: f64) -> bool {
-    Table::parse(found).difference(&Table::parse(expected), tolerance).is_none()
-}
-
-/// Asserts [`same_matrix`], naming the first pair that differs.
+/// Asserts that two TSV matrices hold the same taxa and, within `tolerance`, the same distances.
 #[track_caller]
 pub fn assert_same_matrix(found: &str, expected: &str, tolerance: f64) {
     assert_eq!(Table::parse(found).difference(&Table::parse(expected), tolerance), None);

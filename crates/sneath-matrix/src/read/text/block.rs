@@ -70,7 +70,10 @@ impl Block {
                 return Err(error.at_line(self.first_line + u64::from(line)));
             }
             if !content.trim_ascii_start().is_empty() {
-                spans.push(Span { line, ..parser.parse(simd, end - content.len()..end) });
+                // Filled in place: copying a span that has just been written stalls the CPU.
+                let index = spans.len();
+                spans.push(Span { line, ..Span::default() });
+                parser.parse(simd, end - content.len()..end, &mut spans[index]);
             }
             line += u32::from(!text[end..].starts_with(b"\r\n"));
             start = end + 1;
@@ -90,13 +93,13 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     #[inline(always)]
-    fn parse<S: Simd>(&mut self, simd: S, line: Range<usize>) -> Span {
-        let mut span = Span { text: line.start as u32..line.end as u32, ..Span::default() };
+    fn parse<S: Simd>(&mut self, simd: S, line: Range<usize>, span: &mut Span) {
+        span.text = line.start as u32..line.end as u32;
         span.values.start = self.values.len() as u32;
         if let Some(columns) = self.syntax.pair_columns {
-            let (distance, decimals) = match self.plain_pair(simd, &line, columns, &mut span) {
+            let (distance, decimals) = match self.plain_pair(simd, &line, columns, span) {
                 Some(parsed) => parsed,
-                None => self.any_pair(line, columns, &mut span),
+                None => self.any_pair(line, columns, span),
             };
             span.summary.decimals = decimals;
             self.values.push(distance);
@@ -110,7 +113,6 @@ impl Parser<'_> {
             span.summary = cells.summary;
         }
         span.values.end = self.values.len() as u32;
-        span
     }
 
     /// The distance of a short line whose names need no unquoting or trimming.
@@ -126,7 +128,8 @@ impl Parser<'_> {
         let text = &self.text[line.start..];
         let bytes = u8x64::from_slice(simd, text.get(..WINDOW)?);
         let line_end = 1_u64.checked_shl(line.len() as u32).unwrap_or(0);
-        let ends = (delimiters(bytes, delimiter) & line_end.wrapping_sub(1)) | line_end;
+        let ends =
+            (delimiters(bytes, delimiter).to_bitmask() & line_end.wrapping_sub(1)) | line_end;
         let after_first = ends & ends.wrapping_sub(1);
         let after_second = after_first & after_first.wrapping_sub(1);
         let [a, b, end] = [ends, after_first, after_second].map(|ends| ends.trailing_zeros());

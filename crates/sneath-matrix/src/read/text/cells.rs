@@ -138,8 +138,8 @@ impl<'a> Cells<'a> {
         let mut decimals = self.summary.decimals;
         let mut start = cells.start;
         for window in (cells.start..stop.min(cells.end + 1)).step_by(WINDOW) {
-            let mut ends =
-                delimiters(u8x64::from_slice(simd, &text[window..][..WINDOW]), delimiter);
+            let bytes = u8x64::from_slice(simd, &text[window..][..WINDOW]);
+            let mut ends = delimiters(bytes, delimiter).to_bitmask();
             if let left @ ..WINDOW = cells.end - window {
                 ends = (ends & ((1 << left) - 1)) | 1 << left;
             }

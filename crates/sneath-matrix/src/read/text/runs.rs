@@ -7,7 +7,7 @@
 //! would push their constants out of the registers.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x8, i16x32, i32x16, u8x16, u8x64, u16x32, u64x8};
+use fearless_simd::{f64x8, i16x32, i32x16, mask8x64, u8x16, u8x64, u16x32, u64x8};
 use sneath_io::number::{POWERS_OF_TEN, TWO_TO_52};
 
 const WIDTH: usize = 16;
@@ -104,9 +104,9 @@ impl Pattern {
 
 /// Which of the bytes are delimiters. Tabs count as blanks.
 #[inline(always)]
-pub(super) fn delimiters<S: Simd>(bytes: u8x64<S>, delimiter: u8) -> u64 {
+pub(super) fn delimiters<S: Simd>(bytes: u8x64<S>, delimiter: u8) -> mask8x64<S> {
     let other = if delimiter == b' ' { b'\t' } else { delimiter };
-    (bytes.simd_eq(delimiter) | bytes.simd_eq(other)).to_bitmask()
+    bytes.simd_eq(delimiter) | bytes.simd_eq(other)
 }
 
 /// Appends the numbers of up to seven digits from `text[start..]`, which follows a delimiter, for
@@ -160,11 +160,16 @@ pub(super) fn read_whole_numbers<S: Simd>(
 #[inline(always)]
 fn whole_number_ends<S: Simd>(simd: S, window: &[u8], delimiter: u8) -> Option<u64> {
     let bytes = u8x64::from_slice(simd, window);
-    let (ends, digits) = (delimiters(bytes, delimiter), (bytes ^ b'0').simd_le(9).to_bitmask());
-    let twos = digits & digits >> 1;
-    let fours = twos & twos >> 2;
-    let (too_long, empty) = (fours & fours >> 4, ends & !(digits << 1));
-    (too_long | empty | !(ends | digits) == 0).then_some(ends)
+    let ends = delimiters(bytes, delimiter);
+    if !(ends | (bytes ^ b'0').simd_le(9)).all_true() {
+        return None;
+    }
+    // Going on from this one mask alone keeps the compiler from treating its bits as lanes.
+    let ends = ends.to_bitmask();
+    let within_two = ends | ends >> 1;
+    let within_four = within_two | within_two >> 2;
+    let are_short = (within_four | within_four >> 4).trailing_ones() > u64::BITS - 8;
+    (are_short && ends & (ends << 1 | 1) == 0).then_some(ends)
 }
 
 /// The number that the digits at the end of each word spell.
