@@ -101,6 +101,16 @@ fn output_is_linear_on_a_deep_ladder() {
 }
 
 #[test]
+fn an_overview_fits_a_page() {
+    for layout in LAYOUTS {
+        let svg = draw(&format!("-O svg --overview --layout {layout}"), &ladder(5000));
+        let sides = svg.split_once("viewBox=").unwrap().1.split(['"', ' ']).skip(3).take(2);
+        assert!(sides.map(|side| side.parse::<u32>().unwrap()).all(|side| side < 1000), "{layout}");
+        assert_eq!(texts(&svg), ["1000"], "only the scale bar has a label");
+    }
+}
+
+#[test]
 fn tables_are_read_as_people_save_them() {
     let expected = draw(&color(r"name\tward\nA\tx\nB\tx\nC\ty\nD\t\n", ""), TREE);
     assert!(expected.contains("A [x]\n") && expected.contains(" D\n"), "{expected}");
@@ -138,7 +148,7 @@ fn faulty_tables_and_matrices_are_refused() {
 fn groups_beyond_the_markers_are_named() {
     let table: String = (0..40).map(|tip| format!(r"t{tip}\tg{tip}\n")).collect();
     let svg = draw(&format!("-O svg {}", color(&table, "")), &ladder(40));
-    for text in ["t35", "t36 [g36]", "g35 (1)", "4 more, named in brackets (4)"] {
+    for text in ["t35", "t36 [g36]", "g35 (1)", "4 more groups (4)"] {
         assert!(texts(&svg).contains(&text), "{text}");
     }
 }

@@ -45,6 +45,12 @@ pub struct Treedraw {
     #[arg(long)]
     no_supports: bool,
 
+    /// Leave out all labels, and fit the SVG on a page
+    ///
+    /// This shows the shape and the colours of a tree with too many tips to name.
+    #[arg(long)]
+    overview: bool,
+
     /// Colour the tips by a column of a table
     ///
     /// The table is delimited text, such as the output of distclust, with a column of tip names.
@@ -120,7 +126,11 @@ impl Tool for Treedraw {
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
         let format = self.format()?;
         let annotations = Annotations::read(self)?;
-        let options = Options { cladogram: self.cladogram, hide_supports: self.no_supports };
+        let options = Options {
+            cladogram: self.cladogram,
+            hide_supports: self.no_supports,
+            overview: self.overview,
+        };
         let mut pictures = Vec::new();
         for (index, source) in self.common.data_sets(Reader::sources).enumerate() {
             let tree = source?.parse()?;

@@ -14,6 +14,8 @@ pub struct Options {
     pub cladogram: bool,
     /// Leave out the labels of inner nodes.
     pub hide_supports: bool,
+    /// Leave out all labels, which lets a tree of any size fit on a page.
+    pub overview: bool,
 }
 
 /// A tree that is ready to be drawn, with whatever goes beside it.
@@ -25,6 +27,7 @@ pub struct Figure<'a> {
     pub heatmap: Option<Heatmap<'a>>,
     pub(crate) tree: &'a Tree,
     pub(crate) depths: Depths,
+    pub(crate) shows_names: bool,
     pub(crate) shows_supports: bool,
 }
 
@@ -39,7 +42,9 @@ impl<'a> Figure<'a> {
             heatmap: None,
             tree,
             depths: to_scale.unwrap_or_else(|| layout::cladogram(tree)),
-            shows_supports: !options.hide_supports && tree.nodes().any(has_support),
+            shows_names: !options.overview,
+            shows_supports: !(options.overview || options.hide_supports)
+                && tree.nodes().any(has_support),
         }
     }
 
@@ -50,7 +55,7 @@ impl<'a> Figure<'a> {
 
     /// A tip's name, or the support of an inner node if there is one to show.
     pub(crate) fn label(&self, node: NodeId) -> Cow<'a, str> {
-        let shown = self.shows_supports || self.tree.is_tip(node);
+        let shown = if self.tree.is_tip(node) { self.shows_names } else { self.shows_supports };
         printable(if shown { self.tree.label(node) } else { "" })
     }
 

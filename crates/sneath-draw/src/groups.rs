@@ -67,7 +67,7 @@ impl Groups {
         let (own, shared) = self.ranked.split_at(self.ranked.len().min(Marker::DISTINCT));
         let rest = (!shared.is_empty()).then(|| {
             let tips: usize = shared.iter().map(|(_, size)| size).sum();
-            format!("{} more, named in brackets ({tips})", shared.len())
+            format!("{} more groups ({tips})", shared.len())
         });
         let lines = own.iter().map(|(name, size)| format!("{name} ({size})")).chain(rest);
         lines.enumerate().map(|(rank, line)| (Marker::of(rank), line))

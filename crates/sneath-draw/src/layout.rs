@@ -107,7 +107,7 @@ pub struct Spoke {
     pub angle: f64,
 }
 
-/// Felsenstein's equal-angle layout (Inferring Phylogenies, 2004, chapter 34). Each tip has a
+/// Felsenstein's equal-angle layout. Each tip has a
 /// wedge of equal angle to itself, whose apex is its parent, so no two branches cross.
 pub fn equal_angle(tree: &Tree, depths: &Depths) -> Vec<Spoke> {
     let before = tips_before(tree);

@@ -60,6 +60,9 @@ impl Marker {
     /// How many groups can have a marker of their own.
     pub const DISTINCT: usize = COLORS.len() * SHAPES.len();
 
+    /// How far a marker reaches from its centre, in pixels.
+    pub const RADIUS: f64 = 4.5;
+
     /// The marker of the group of this rank. Ranks past [`Self::DISTINCT`] share a grey dot.
     pub fn of(rank: usize) -> Self {
         match SHAPES.get(rank / COLORS.len()) {

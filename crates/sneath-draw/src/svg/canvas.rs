@@ -115,6 +115,7 @@ impl Canvas {
     pub fn marker(&mut self, marker: Marker, centre: Point) {
         self.line(Pen::Fill(marker.color), &[centre]);
         self.body.push_str(marker.shape);
+        self.cover(centre, Marker::RADIUS);
     }
 
     /// Text that runs from `start` in the direction `angle`, and is never upside down.
@@ -161,13 +162,13 @@ impl Canvas {
         }
         self.close_path();
         self.path = Some((pen, self.body.len()));
-        let (ink, faint) = (Color::INK, Color::FAINT);
         let _ = match pen {
-            Pen::Branch => write!(self.body, r#"<path fill="none" stroke="{ink}" d=""#),
+            Pen::Branch => write!(self.body, r#"<path fill="none" stroke="{}" d=""#, Color::INK),
             Pen::Leader => {
                 write!(
                     self.body,
-                    r#"<path fill="none" stroke="{faint}" stroke-dasharray="1 4" d=""#
+                    r#"<path fill="none" stroke="{}" stroke-width="1" stroke-dasharray="1 4" d=""#,
+                    Color::FAINT
                 )
             }
             Pen::Fill(color) => write!(self.body, r#"<path fill="{color}" d=""#),

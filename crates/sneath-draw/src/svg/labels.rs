@@ -27,7 +27,7 @@ pub struct Place {
 /// Draws every tip's name at its place, led to by a dotted line if that is not at the tip.
 pub fn draw(canvas: &mut Canvas, figure: &Figure, place: impl Fn(NodeId) -> Place) {
     for Place { tip, angle, lead } in figure.tree.tips().map(&place) {
-        if lead > 2.0 * GAP {
+        if figure.shows_names && lead > 2.0 * GAP {
             canvas.line(Pen::Leader, &[tip.toward(angle, GAP), tip.toward(angle, lead)]);
         }
     }
@@ -38,7 +38,9 @@ pub fn draw(canvas: &mut Canvas, figure: &Figure, place: impl Fn(NodeId) -> Plac
             canvas.marker(group.marker, tip.toward(angle, lead + GAP + MARKER / 3.0));
             font.color = group.marker.color;
         }
-        canvas.text(font, tip.toward(angle, lead + indent(figure)), angle, &name(figure, node));
+        if figure.shows_names {
+            canvas.text(font, tip.toward(angle, lead + indent(figure)), angle, &name(figure, node));
+        }
     }
 }
 

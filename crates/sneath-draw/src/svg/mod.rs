@@ -27,6 +27,8 @@ use crate::Figure;
 use crate::palette::Color;
 
 const MARGIN: f64 = 12.0;
+const PIXELS_A_STROKE: f64 = 1500.0;
+const WIDEST_STROKE: f64 = 8.0;
 /// Larger documents declare themselves this large, the most that common renderers take. Being
 /// vectors, they lose nothing.
 const LARGEST_SIDE: f64 = 32_000.0;
@@ -49,6 +51,7 @@ pub struct Picture {
     /// How many supports were left out for lack of room; never any in the rectangular layout.
     pub crowded_supports: usize,
     body: String,
+    stroke_width: f64,
     corner: Point,
     width: f64,
     height: f64,
@@ -65,12 +68,15 @@ impl Picture {
         };
         keys::draw_scale_bar(&mut canvas, figure, drawn.scale);
         keys::draw_legend(&mut canvas, figure);
+        // The branches of a huge picture would otherwise vanish when it is seen whole.
+        let stroke_width = (drawn.scale / PIXELS_A_STROKE).clamp(1.0, WIDEST_STROKE).floor();
         let corner = canvas.top_left.plus(-MARGIN, -MARGIN);
         let size = canvas.bottom_right.plus(MARGIN - corner.x, MARGIN - corner.y);
         let (width, height) = (size.x.ceil(), size.y.ceil());
         Self {
             crowded_supports: drawn.crowded_supports,
             body: canvas.finish(),
+            stroke_width,
             corner,
             width,
             height,
@@ -103,8 +109,9 @@ pub fn write(out: &mut impl Write, pictures: &[Picture]) -> io::Result<()> {
         Color::INK,
     )?;
     let mut top = 0.0;
-    for Picture { body, corner, height, .. } in pictures {
-        writeln!(out, r#"<g transform="translate({:.0} {:.0})">"#, -corner.x, top - corner.y)?;
+    for Picture { body, stroke_width, corner, height, .. } in pictures {
+        let (x, y) = (-corner.x, top - corner.y);
+        writeln!(out, r#"<g transform="translate({x:.0} {y:.0})" stroke-width="{stroke_width}">"#)?;
         writeln!(out, "{body}</g>")?;
         top += height;
     }

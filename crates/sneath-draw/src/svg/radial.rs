@@ -71,7 +71,7 @@ pub fn draw_unrooted(canvas: &mut Canvas, figure: &Figure, radius: Option<f64>) 
 /// The angle of a tip's wedge, the distance at which it is a line high, and the tree's radius.
 fn dimensions(figure: &Figure, radius: Option<f64>) -> (f64, f64, f64) {
     let wedge = TAU / figure.tree.tips().count() as f64;
-    let clear = LINE_HEIGHT / wedge;
+    let clear = if figure.shows_names { LINE_HEIGHT / wedge } else { 0.0 };
     let usual = figure.depths.width(USUAL_RADIUS, LEVEL_RADIUS).max(clear);
     let room = if figure.shows_supports { ROOM_FOR_SUPPORTS } else { 1.0 };
     (wedge, clear, radius.unwrap_or(usual * room))

@@ -16,13 +16,14 @@ const USUAL_WIDTH: f64 = 500.0;
 const LEVEL_WIDTH: f64 = 40.0;
 /// Leaves a line for a support between two names.
 const SPACED_ROW: f64 = 22.0;
+const OVERVIEW_HEIGHT: f64 = 800.0;
 const HEATMAP_COLUMNS: usize = 100;
 const HEATMAP_LEVELS: usize = 32;
 
 pub fn draw(canvas: &mut Canvas, figure: &Figure, width: Option<f64>) -> Drawn {
     let Figure { tree, depths, shows_supports, .. } = figure;
     let scale = width.unwrap_or(depths.width(USUAL_WIDTH, LEVEL_WIDTH));
-    let row_height = if *shows_supports { SPACED_ROW } else { LINE_HEIGHT };
+    let row_height = row_height(figure);
     let rows = layout::rows(tree, *shows_supports);
     let at = |node: NodeId| Point { x: depths.of_node[node] * scale, y: rows[node] * row_height };
 
@@ -46,6 +47,16 @@ pub fn draw(canvas: &mut Canvas, figure: &Figure, width: Option<f64>) -> Drawn {
     Drawn { scale, crowded_supports: 0 }
 }
 
+fn row_height(figure: &Figure) -> f64 {
+    if figure.shows_supports {
+        SPACED_ROW
+    } else if figure.shows_names {
+        LINE_HEIGHT
+    } else {
+        LINE_HEIGHT.min(OVERVIEW_HEIGHT / figure.tree.tips().count() as f64)
+    }
+}
+
 fn draw_heatmap(canvas: &mut Canvas, figure: &Figure, heatmap: &Heatmap, row_height: f64) {
     let cells = heatmap.cells(HEATMAP_COLUMNS);
     let corner = Point { x: (canvas.bottom_right.x + GAP).ceil(), y: -(row_height / 2.0).floor() };
@@ -61,12 +72,13 @@ fn draw_heatmap(canvas: &mut Canvas, figure: &Figure, heatmap: &Heatmap, row_hei
             at.x += width;
         }
     }
+    // Rows that were thinner than a pixel would let the background shine through.
+    let height = row_height.max(1.0);
     for (level, runs) in runs_of_level.into_iter().enumerate() {
-        runs.into_iter()
-            .for_each(|(at, width)| canvas.rectangle(shade(level), at, width, row_height));
+        runs.into_iter().for_each(|(at, width)| canvas.rectangle(shade(level), at, width, height));
     }
 
-    if cells.tips_in_column == 1 {
+    if cells.tips_in_column == 1 && figure.shows_names {
         for (column, tip) in figure.tree.tips().enumerate() {
             let start = corner.plus((column as f64 + 0.5) * cell_width, -GAP);
             canvas.text(Font::PLAIN, start, -FRAC_PI_2, &figure.label(tip));
