@@ -78,7 +78,7 @@ fn lists_and_draws_use_the_names_of_the_input() {
 fn too_much_and_nonsense_are_refused_at_once() {
     for (arguments, word) in [
         ("1000001", "--approx"),
-        ("--kind shapes 3001", "--approx"),
+        ("--kind shapes 2001", "--approx"),
         ("1..900000", "--approx"),
         ("--list 4 12", "--approx"),
         ("--list 18446744073709551615", "--approx"),

@@ -78,6 +78,8 @@ fn deep_ladders_are_handled() {
     let consensus =
         sh_with("treesupport --consensus greedy", format!("{moved}{ladder}{ladder}")).ok();
     assert_eq!(consensus.matches(")66.67:").count(), 100_000 - 3);
+    let tied = sh_with("treesupport --consensus greedy", format!("{moved}{ladder}")).ok();
+    assert_eq!(tied.matches(")50:").count(), 100_000 - 3);
 }
 
 #[test]

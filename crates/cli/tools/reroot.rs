@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use itertools::Itertools;
-use sneath_io::limits::checked_name;
-use sneath_io::{Error, Input, Progress, Result};
+use sneath_io::{Error, Input, Progress, Result, table};
 use sneath_tree::{Reader, Tree, map_trees, newick, root};
 
 use crate::Tool;
@@ -179,16 +178,9 @@ fn no_such_tip(absent: &str, tree: &Tree, others_found: bool) -> Error {
 }
 
 fn read_names(path: &Path) -> Result<Vec<String>> {
-    let mut input = Input::open(path)?;
-    let mut names = Vec::new();
-    while input.skip_blank_lines()? {
-        let line = input.line();
-        let name = checked_name(input.next_line()?.unwrap_or_default().trim_ascii());
-        let name = name.map(str::to_owned);
-        names.push(name.map_err(|error| error.in_file(input.name()).at_line(line))?);
-    }
+    let names = table::read_names(Input::open(path)?)?;
     if names.is_empty() {
-        return Err(Error::new("the outgroup file holds no name").in_file(input.name()));
+        return Err(Error::new("the outgroup file holds no name").in_file(&path.to_string_lossy()));
     }
     Ok(names)
 }

@@ -70,7 +70,8 @@ impl Builder {
         length: impl Fn(usize) -> Option<f64>,
     ) -> usize {
         let mut root = 0;
-        for mut node in 0..tips {
+        for tip in 0..tips {
+            let mut node = tip;
             loop {
                 let parent = parents[node];
                 if parent == node {

@@ -31,7 +31,7 @@ const THREADED_LEAVES: u64 = 10_000;
 /// Count the possible trees on so many leaves, list them, or draw some at random
 ///
 /// Counts are exact. Those of binary and ranked trees go up to 1,000,000 leaves and the others up
-/// to 3,000; --approx has no limit.
+/// to 2,000; --approx has no limit.
 #[derive(Debug, clap::Parser)]
 #[command(mut_arg("files", |arg| arg.value_name("N").help(ARGUMENTS_HELP)))]
 #[command(group = clap::ArgGroup::new("mode").args(["approx", "list", "random"]))]

@@ -51,7 +51,7 @@ impl Family {
     pub fn exact_limit(self) -> u64 {
         match self.kind {
             Kind::Binary | Kind::Ranked => 1_000_000,
-            Kind::Multifurcating | Kind::Shapes => 3_000,
+            Kind::Multifurcating | Kind::Shapes => 2_000,
         }
     }
 

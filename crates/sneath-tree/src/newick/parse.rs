@@ -43,7 +43,8 @@ pub fn parse(text: &[u8], line: u64, translation: Option<&Translation>) -> Resul
 fn with_room_for(text: &str) -> Result<Tree> {
     let marks = text.bytes().filter(|&byte| byte == b'(' || byte == b',').count();
     let nodes = (marks + 1).min(MAX_NODES);
-    let needed = (nodes * size_of::<Node>() + text.len()) as u64;
+    // Whoever reads a tree goes on to make a few copies or tables of its size.
+    let needed = 4 * (nodes * size_of::<Node>() + text.len()) as u64;
     if let Some(available) = memory::shortfall(needed) {
         let (need, have) = (memory::size(needed), memory::size(available));
         return Err(Error::new(format!("this tree needs {need} of memory, but {have} is free")));

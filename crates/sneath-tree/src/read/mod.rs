@@ -119,7 +119,7 @@ fn detect(input: &mut Input) -> Result<Form> {
     let heading: usize = lines(head).take_while(|line| is_heading(line)).map(<[u8]>::len).sum();
     let first = lines(&head[heading..]).next().unwrap_or_default().trim_ascii();
     let is_lone_tip = memchr::memchr(b';', first).is_some_and(|at| at + 1 == first.len());
-    if first.starts_with(b"(") || (heading == 0 && (kind == Kind::Tree || is_lone_tip)) {
+    if first.starts_with(b"(") || kind == Kind::Tree || (heading == 0 && is_lone_tip) {
         input.advance(heading);
         return Ok(Form::Newick);
     }
@@ -132,7 +132,8 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// A `#` remark, or the counts that PHYLIP and PAML put before their trees.
 fn is_heading(line: &[u8]) -> bool {
-    line.starts_with(b"#") || line.iter().all(|b| b.is_ascii_digit() || b.is_ascii_whitespace())
+    let is_remark = line.starts_with(b"#") && !line.trim_ascii_end().ends_with(b";");
+    is_remark || line.iter().all(|b| b.is_ascii_digit() || b.is_ascii_whitespace())
 }
 
 fn skip_to_newick(input: &mut Input) -> Result<bool> {

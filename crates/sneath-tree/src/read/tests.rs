@@ -76,3 +76,8 @@ fn mutated_text_is_refused_or_read_as_trees_that_round_trip() {
     }
     assert!(outcomes.iter().all(|&count| count > 1000));
 }
+
+#[test]
+fn a_lone_tip_may_look_like_a_heading() {
+    assert_eq!(read("#12;\n3;\n").unwrap(), ["#12;", "3;"]);
+}

@@ -5,7 +5,7 @@ use sneath_io::Progress;
 use super::*;
 use crate::testing::*;
 
-const UNEVEN: &[f64] = &[0.11, 0.237, 1.0 / 3.0, 0.7071, 1.9, 3.13, 0.019];
+const UNEVEN: &[f64] = &[0.11, 0.237, 1.0 / 3.0, 0.6913, 1.9, 3.13, 0.019];
 const TIED: &[f64] = &[0.0, 1.0, 1.0, 2.0];
 const NEGATIVE: &[f64] = &[-0.3, 0.0, 0.4, 1.0 / 7.0, 1.3, 2.0];
 

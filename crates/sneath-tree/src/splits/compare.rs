@@ -16,7 +16,7 @@ use sneath_io::{Progress, Result};
 use sneath_matrix::Triangle;
 
 pub use super::View;
-use super::{Key, NO_SPLIT, Split, Splits, require_same_tips};
+use super::{Index, Key, NO_SPLIT, Split, Splits, require_same_tips};
 use crate::Tree;
 
 /// Fewer lookups of splits than this are not worth a thread.
@@ -41,15 +41,13 @@ pub struct Difference {
 pub struct Reference {
     tree: Tree,
     view: View,
-    splits: Splits,
-    index: HashMap<Key, u32>,
+    index: Index,
 }
 
 impl Reference {
     /// Indexes the splits of `tree`.
     pub fn new(tree: Tree, view: View) -> Self {
-        let splits = Splits::new(&tree, view);
-        Self { index: splits.index(|_| true), tree, view, splits }
+        Self { index: Index::new(Splits::new(&tree, view), |_| true), tree, view }
     }
 
     /// The tree itself.
@@ -61,9 +59,9 @@ impl Reference {
     pub fn compare(&self, tree: &Tree) -> Result<Difference> {
         let splits = self.splits_of(tree)?;
         // Looked up in a loop of their own, so that the cache misses overlap.
-        let place = |split: &Split| self.index.get(&split.key).copied().unwrap_or(NO_SPLIT);
+        let place = |split: &Split| self.index.find(split.key).unwrap_or(NO_SPLIT);
         let places: Vec<u32> = splits.iter().map(place).collect();
-        Ok(difference(&self.splits.list, &splits, places.into_iter()))
+        Ok(difference(&self.index.splits.list, &splits, places.into_iter()))
     }
 
     /// The splits of `tree`, which must have the same tips, for [`all_pairs`].
@@ -73,7 +71,7 @@ impl Reference {
 
     fn splits_of(&self, tree: &Tree) -> Result<Vec<Split>> {
         let splits = Splits::new(tree, self.view);
-        require_same_tips(&self.tree, tree, [self.splits.all_tips, splits.all_tips])?;
+        require_same_tips(&self.tree, tree, [self.index.splits.all_tips, splits.all_tips])?;
         Ok(splits.list)
     }
 }

@@ -17,12 +17,12 @@
 //! ```
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 use sneath_io::Result;
 
+use super::nesting::{Clade, Nesting};
 use super::support::percent;
 use super::{Key, clade_keys, is_evidence, name_key, require_same_tips};
 use crate::{Builder, Tree, root};
@@ -92,22 +92,6 @@ pub struct Clades<'a> {
     zero: f64,
 }
 
-#[derive(Debug)]
-struct Clade {
-    key: Key,
-    size: u32,
-    parts: Range<usize>,
-    count: u64,
-    /// NaN once a tree has given it none.
-    total_length: f64,
-}
-
-impl Clade {
-    fn new(key: Key, size: u32, parts: Range<usize>) -> Self {
-        Self { key, size, parts, count: 0, total_length: 0.0 }
-    }
-}
-
 impl Clades<'_> {
     /// Counts a tree.
     pub fn add(&mut self, Aligned { tree, keys }: &Aligned) {
@@ -134,7 +118,7 @@ impl Clades<'_> {
     /// label their share, in percent to at most `decimals` places.
     pub fn consensus(&self, rule: Rule, decimals: u8) -> Tree {
         let tips = self.names.len();
-        let mut nesting = Nesting::star(self);
+        let mut nesting = Nesting::star(&self.list, &self.parts, tips);
         for clade in self.candidates(rule) {
             nesting.insert_if_compatible(clade);
         }
@@ -155,7 +139,8 @@ impl Clades<'_> {
         root::unrooted(builder.finish(root))
     }
 
-    /// Majority clades all fit together, and cost least when the small ones come first.
+    /// Majority clades all fit together, and cost least when the small ones come first. Ties among
+    /// the others go by key, which scatters them: conflicts then show early, even on ladders.
     fn candidates(&self, rule: Rule) -> impl Iterator<Item = usize> {
         let majority = self.trees / 2 + 1;
         let needed = match rule {
@@ -166,86 +151,10 @@ impl Clades<'_> {
         let forks = self.list.iter().enumerate().skip(self.names.len());
         let wanted =
             forks.filter(|(_, c)| c.count >= needed && (c.size as usize) < self.names.len());
-        let ranked =
-            wanted.map(|(number, c)| (Reverse(c.count.min(majority)), c.size, c.key, number));
+        let ranked = wanted.map(|(number, clade)| {
+            let size = if clade.count >= majority { clade.size } else { 0 };
+            (Reverse(clade.count.min(majority)), size, clade.key, number)
+        });
         ranked.sorted_unstable().map(|(.., number)| number)
-    }
-}
-
-/// The consensus so far, as each kept clade's place in the next larger one. The tips come first.
-struct Nesting<'a> {
-    clades: &'a Clades<'a>,
-    nodes: Vec<Kept>,
-    node_of: Vec<Option<u32>>,
-}
-
-struct Kept {
-    clade: usize,
-    parent: usize,
-    children: usize,
-    /// The last candidate that was found to hold this clade.
-    seen_by: usize,
-}
-
-impl<'a> Nesting<'a> {
-    fn star(clades: &'a Clades<'a>) -> Self {
-        let mut nesting =
-            Self { clades, nodes: Vec::new(), node_of: vec![None; clades.list.len()] };
-        let tips = clades.names.len();
-        let whole = clades.list.iter().skip(tips).position(|clade| clade.size as usize == tips);
-        for tip in 0..tips {
-            nesting.push(tip, if whole.is_some() { tips } else { tip }, 0);
-        }
-        if let Some(whole) = whole {
-            nesting.push(tips + whole, tips, tips);
-        }
-        nesting
-    }
-
-    fn push(&mut self, clade: usize, parent: usize, children: usize) {
-        self.node_of[clade] = Some(self.nodes.len() as u32);
-        self.nodes.push(Kept { clade, parent, children, seen_by: usize::MAX });
-    }
-
-    fn insert_if_compatible(&mut self, clade: usize) {
-        let Some((parent, children)) = self.siblings_that_make(clade) else { return };
-        let node = self.nodes.len();
-        children.iter().for_each(|&child| self.nodes[child].parent = node);
-        self.nodes[parent].children -= children.len() - 1;
-        self.push(clade, parent, children.len());
-    }
-
-    /// A clade fits exactly if it is the union of some children of one node.
-    fn siblings_that_make(&mut self, clade: usize) -> Option<(usize, Vec<usize>)> {
-        let Clades { list, parts, .. } = self.clades;
-        let (mut common_parent, mut siblings, mut room) = (None, Vec::new(), list[clade].size);
-        let mut pending = vec![clade];
-        while let Some(part) = pending.pop() {
-            let Some(node) = self.node_of[part] else {
-                pending.extend(parts[list[part].parts.clone()].iter().map(|&part| part as usize));
-                continue;
-            };
-            let Some(top) = self.largest_smaller_than(clade, node as usize) else { continue };
-            let parent = self.nodes[top].parent;
-            if *common_parent.get_or_insert(parent) != parent || self.nodes[parent].children < 3 {
-                return None;
-            }
-            room = room.checked_sub(list[self.nodes[top].clade].size)?;
-            siblings.push(top);
-        }
-        Some((common_parent?, siblings))
-    }
-
-    /// The largest kept clade around `node` that is smaller than `clade`, unless found before.
-    fn largest_smaller_than(&mut self, clade: usize, mut node: usize) -> Option<usize> {
-        let list = &self.clades.list;
-        while std::mem::replace(&mut self.nodes[node].seen_by, clade) != clade {
-            let parent = self.nodes[node].parent;
-            if list[self.nodes[parent].clade].size >= list[clade].size {
-                return Some(node);
-            }
-            node = parent;
-        }
-        None
     }
 }

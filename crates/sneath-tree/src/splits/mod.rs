@@ -6,12 +6,14 @@
 
 pub mod compare;
 pub mod consensus;
+mod nesting;
 pub mod support;
 #[cfg(test)]
 mod tests;
 mod transfer;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use hashbrown::HashTable;
 use sneath_io::{Error, Result};
 use twox_hash::XxHash3_128;
 
@@ -86,14 +88,30 @@ impl Splits {
     fn place(&self, node: NodeId) -> Option<usize> {
         Some(self.of_node[node]).filter(|&place| place != NO_SPLIT).map(|place| place as usize)
     }
+}
 
-    /// The places of the splits that `wanted` accepts, by their keys.
-    fn index(&self, wanted: impl Fn(&Split) -> bool) -> HashMap<Key, u32> {
-        let wanted = (0..).zip(&self.list).filter(|(_, split)| wanted(split));
-        let mut index =
-            HashMap::with_capacity_and_hasher(wanted.clone().count(), Default::default());
-        index.extend(wanted.map(|(place, split)| (split.key, place)));
-        index
+/// Splits that can be found by key. The table holds only their places, so that it stays in cache.
+#[derive(Debug)]
+struct Index {
+    splits: Splits,
+    places: HashTable<u32>,
+}
+
+impl Index {
+    /// Only the splits that `wanted` accepts will be found.
+    fn new(splits: Splits, wanted: impl Fn(&Split) -> bool) -> Self {
+        // A key is a hash already.
+        let hash = |place: &u32| splits.list[*place as usize].key as u64;
+        let mut places = HashTable::with_capacity(splits.list.len());
+        for (place, _) in (0..).zip(&splits.list).filter(|(_, split)| wanted(split)) {
+            places.insert_unique(hash(&place), place, hash);
+        }
+        Self { splits, places }
+    }
+
+    #[inline]
+    fn find(&self, key: Key) -> Option<u32> {
+        self.places.find(key as u64, |&place| self.splits.list[place as usize].key == key).copied()
     }
 }
 

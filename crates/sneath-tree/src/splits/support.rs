@@ -15,11 +15,10 @@
 //! # Ok::<(), sneath_io::Error>(())
 //! ```
 
-use foldhash::HashMap;
 use sneath_io::{Result, number};
 
 use super::transfer::Transfer;
-use super::{Key, Split, Splits, View, is_evidence, require_same_tips};
+use super::{Index, Split, Splits, View, is_evidence, require_same_tips};
 use crate::Tree;
 
 /// What a replicate that lacks a split gives it.
@@ -36,8 +35,7 @@ pub enum Method {
 #[derive(Debug)]
 pub struct Reference {
     tree: Tree,
-    splits: Splits,
-    index: HashMap<Key, u32>,
+    index: Index,
     /// The points that each split earns from a replicate that has it; 0 if it can earn none.
     full_marks: Vec<u32>,
     transfer: Option<Transfer>,
@@ -73,13 +71,12 @@ impl Reference {
     pub fn new(tree: Tree, method: Method, zero: f64) -> Result<Self> {
         let splits = Splits::new(&tree, View::Unrooted);
         let can_earn = |split: &Split| !split.is_trivial && is_evidence(split.length(), zero);
-        let index = splits.index(can_earn);
         let mut full_marks: Vec<u32> = splits.list.iter().map(|s| can_earn(s).into()).collect();
         let transfer = match method {
             Method::Felsenstein => None,
             Method::Transfer => Some(Transfer::new(&tree, &splits, &mut full_marks)?),
         };
-        Ok(Self { tree, splits, index, full_marks, transfer, zero })
+        Ok(Self { tree, index: Index::new(splits, can_earn), full_marks, transfer, zero })
     }
 
     /// A tally of no replicates.
@@ -90,11 +87,11 @@ impl Reference {
     /// Scores a replicate, which must have the same tips.
     pub fn score(&self, replicate: &Tree) -> Result<Score> {
         let splits = Splits::new(replicate, View::Unrooted);
-        require_same_tips(&self.tree, replicate, [self.splits.all_tips, splits.all_tips])?;
+        require_same_tips(&self.tree, replicate, [self.index.splits.all_tips, splits.all_tips])?;
         let counts = |split: &Split| !split.is_trivial && is_evidence(split.length(), self.zero);
         let mut points = vec![0; self.full_marks.len()];
         for split in splits.list.iter().filter(|split| counts(split)) {
-            if let Some(&place) = self.index.get(&split.key) {
+            if let Some(place) = self.index.find(split.key) {
                 points[place as usize] = self.full_marks[place as usize];
             }
         }
@@ -108,11 +105,12 @@ impl Reference {
     /// The tree with supports as its inner labels, in percent to at most `decimals` places.
     pub fn labelled(mut self, tally: &Tally, decimals: u8) -> Tree {
         for node in self.tree.nodes() {
-            let Some(place) = self.splits.place(node).filter(|_| !self.tree.is_tip(node)) else {
+            let Some(place) = self.index.splits.place(node).filter(|_| !self.tree.is_tip(node))
+            else {
                 continue;
             };
             let possible = u64::from(self.full_marks[place]) * tally.replicates;
-            let is_trivial = self.splits.list[place].is_trivial;
+            let is_trivial = self.index.splits.list[place].is_trivial;
             let label = (!is_trivial).then(|| percent(tally.points[place], possible, decimals));
             self.tree.set_label(node, &label.unwrap_or_default());
         }
