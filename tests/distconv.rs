@@ -76,6 +76,8 @@ fn taxa_are_kept_dropped_and_ordered() {
     assert_eq!(run(r"--keep <(printf 'x\na') --ignore-absent").ok(), "1\na\n");
     run("--drop <(echo x)").refused(&["'x'", "--ignore-absent"]);
     run("--order <(echo '(b,c);')").refused(&["'a' is not a tip"]);
+    run("--ignore-absent --drop <(echo nj failed: the output above is incomplete)")
+        .refused(&["cut short"]);
     run("--keep /dev/null").refused(&["no taxon is left"]);
 }
 

@@ -103,8 +103,8 @@ fn the_output_of_a_failed_tool_is_refused() {
         for cut in [0, whole[..whole.len() - 20].rfind('\n').unwrap(), whole.len()] {
             let text =
                 format!("{}\nseqdist failed: the output above is incomplete\n", &whole[..cut]);
-            sh_with("distconv", &text).refused(&["seqdist"]);
-            sh_with("distclust -t 1", &text).refused(&["seqdist"]);
+            sh_with("distconv", &text).refused(&["failed", "incomplete"]);
+            sh_with("distclust -t 1", &text).refused(&["failed", "incomplete"]);
         }
     }
 }

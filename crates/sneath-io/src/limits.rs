@@ -19,6 +19,15 @@ pub fn line_too_long() -> Error {
     Error::new(format!("the line is over {} MB long, the limit", MAX_MATRIX_LINE_BYTES / 1_000_000))
 }
 
+/// Refuses the line with which a failed tool marks its output as unfinished.
+#[inline]
+pub fn check_not_failed(line: &[u8]) -> Result<()> {
+    if line.ends_with(b" failed: the output above is incomplete") {
+        return Err(Error::new(format!("the input is cut short: {}", excerpt(line))));
+    }
+    Ok(())
+}
+
 /// Checks that a name is text that every output format can carry.
 pub fn checked_name(name: &[u8]) -> Result<&str> {
     if name.is_empty() {

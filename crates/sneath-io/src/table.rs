@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::limits::checked_name;
+use crate::limits::{check_not_failed, checked_name};
 use crate::{Input, Result};
 
 /// How a table parts its cells.
@@ -60,7 +60,8 @@ pub fn read_names(mut input: Input) -> Result<Vec<String>> {
     let mut names = Vec::new();
     while input.skip_blank_lines()? {
         let line = input.line();
-        let name = checked_name(input.next_line()?.unwrap_or_default().trim_ascii());
+        let text = input.next_line()?.unwrap_or_default().trim_ascii();
+        let name = check_not_failed(text).and_then(|()| checked_name(text));
         names.push(
             name.map(str::to_owned).map_err(|error| error.in_file(input.name()).at_line(line))?,
         );

@@ -135,7 +135,7 @@ impl Options {
         if value == -1.0 && self.accept_missing {
             return Ok(f64::NAN);
         }
-        if value < -ABSOLUTE_NOISE || value > MAX_DISTANCE {
+        if !value.is_nan() && !(-ABSOLUTE_NOISE..=MAX_DISTANCE).contains(&value) {
             return Err(Problem::OutOfRange(value));
         }
         let distance = match self.similarity {

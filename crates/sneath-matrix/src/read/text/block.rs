@@ -4,16 +4,14 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
+use sneath_io::Result;
+use sneath_io::limits::check_not_failed;
 use sneath_io::table::Splitter;
-use sneath_io::{Error, Result};
 
 use super::cells::{Cells, Decimals, TEXT, parse_cell, parse_short};
 use super::line::{Line, Span, words};
 use super::runs::{OVERREAD, WINDOW, delimiters};
 use super::syntax::{PairColumns, Syntax};
-
-/// The end of the line with which a tool marks its output as unfinished.
-const FAILURE_NOTICE: &[u8] = b" failed: the output above is incomplete";
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -64,11 +62,8 @@ impl Block {
             // `cat` leaves the byte-order marks of later files in the stream.
             let content =
                 text[start..end].strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text[start..end]);
-            if content.ends_with(FAILURE_NOTICE) {
-                let error =
-                    Error::new(format!("the input is cut short: {}", content.escape_ascii()));
-                return Err(error.at_line(self.first_line + u64::from(line)));
-            }
+            let number = self.first_line + u64::from(line);
+            check_not_failed(content).map_err(|error| error.at_line(number))?;
             if !content.trim_ascii_start().is_empty() {
                 // Filled in place: copying a span that has just been written stalls the CPU.
                 let index = spans.len();
