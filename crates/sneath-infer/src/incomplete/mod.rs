@@ -2,7 +2,7 @@
 //!
 //! Each step shortlists 15 pairs by the usual criterion, taken over the nodes that both have a
 //! distance to, and joins the one that most quartets agree with. The new node has a distance
-//! wherever either child had one, so holes close as the tree grows. A pair costs up to O(n²) when it
+//! wherever either child had one, so holes close as the tree grows. A pair costs O(n²) when it
 //! enters the shortlist and O(n) for each step that it stays: O(n³) while holes remain. Memory is
 //! 20 bytes a pair, or 28 for BIONJ*, and up to 12 more while the tables are shrunk.
 

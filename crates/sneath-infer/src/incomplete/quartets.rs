@@ -1,8 +1,7 @@
 //! The vote among shortlisted pairs.
 //!
 //! Each ordered pair of nodes (i, j) whose distances are known votes on a candidate (a, b). It
-//! agrees if its margin, `d(a, i) + d(b, j) − d(a, b) − d(i, j)`, is not negative. Counting stops
-//! for a candidate once it has too many votes against it to win, and resumes if that changes.
+//! agrees if its margin, `d(a, i) + d(b, j) − d(a, b) − d(i, j)`, is not negative.
 
 use std::cmp::Ordering;
 use std::ops::{Add, Neg};
@@ -18,11 +17,8 @@ use super::table::Table;
 /// The rows that one task reads. It is fixed so that sums do not depend on the threads.
 const BAND: usize = 32;
 
-/// A candidate's votes are counted in this many instalments.
-const INSTALMENTS: usize = 8;
-
-/// Fewer cells than this are not worth a second thread.
-const THREADED_CELLS: usize = 1 << 15;
+/// Below this many nodes, threads cost more than they save.
+const THREADED_NODES: usize = 300;
 
 /// How many candidates are kept up to date, since those that leave the shortlist often return.
 const REMEMBERED: usize = 32;
@@ -36,9 +32,7 @@ struct Entry {
     pair: [usize; 2],
     /// `d(a, i)` and `d(b, j) − d(a, b)`.
     terms: [Vec<f64>; 2],
-    /// The votes among the slots below `counted`.
     tally: Tally,
-    counted: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,24 +51,21 @@ impl Ballot {
         shortlist: impl Iterator<Item = [usize; 2]>,
         slack: f64,
     ) -> [usize; 2] {
-        let entry = |pair| match self.0.iter().position(|entry| entry.pair == pair) {
-            Some(at) => self.0.remove(at),
-            None => Entry::new(table, pair, slack),
-        };
-        let mut listed = shortlist.sorted().map(entry).collect_vec();
-        let winner = loop {
-            let is_whole = |entry: &Entry| entry.counted == table.slots();
-            let whole = listed.iter().filter(|entry| is_whole(entry));
-            let best = whole.min_by(|one, other| other.compare(one, table, slack));
-            let (winner, lead) = best.map(|best| (best.pair, best.tally)).unzip();
-            let open = listed.iter_mut().filter(|entry| {
-                !is_whole(entry) && lead.is_none_or(|lead| entry.tally.may_reach(lead, table))
-            });
-            match open.min_by(|one, other| one.dissent().total_cmp(&other.dissent())) {
-                Some(entry) => entry.count_more(table, slack),
-                None => break winner.expect("the shortlist is not empty"),
+        let (mut listed, mut entering) = (Vec::new(), Vec::new());
+        for pair in shortlist {
+            match self.0.iter().position(|entry| entry.pair == pair) {
+                Some(at) => listed.push(self.0.remove(at)),
+                None => entering.push(Entry::new(table, pair, slack)),
             }
-        };
+        }
+        count_all(table, &mut entering, slack);
+        listed.append(&mut entering);
+        listed.sort_unstable_by_key(|entry| entry.pair);
+        let best = listed.iter().reduce(|best, next| match next.compare(best, table, slack) {
+            Ordering::Greater => next,
+            _ => best,
+        });
+        let winner = best.expect("the shortlist is not empty").pair;
         self.0.splice(..0, listed);
         self.0.truncate(REMEMBERED);
         winner
@@ -94,14 +85,32 @@ impl Ballot {
         let mut first = old[0].clone();
         first[b] = distance;
         for entry in &mut self.0 {
-            let lost =
-                entry.counted_votes(a, &first, slack) + entry.counted_votes(b, &old[1], slack);
+            let lost = entry.votes(a, &first, slack) + entry.votes(b, &old[1], slack);
             let [x, y] = entry.pair;
             let apart = entry.terms[0][y];
             (entry.terms[0][a], entry.terms[1][a]) = (new[x], new[y] - apart);
             (entry.terms[0][b], entry.terms[1][b]) = (f64::NAN, f64::NAN);
-            entry.tally = entry.tally + -lost + entry.counted_votes(a, new, slack);
+            entry.tally = entry.tally + -lost + entry.votes(a, new, slack);
         }
+    }
+}
+
+fn count_all(table: &Table, entries: &mut [Entry], slack: f64) {
+    let rows = table.occupied().collect_vec();
+    let count = |band: &[usize]| {
+        let mut tallies = vec![Tally::default(); entries.len()];
+        for (&i, (at, entry)) in band.iter().cartesian_product(entries.iter().enumerate()) {
+            tallies[at] = tallies[at] + entry.votes(i, table.distances.row(i), slack);
+        }
+        tallies
+    };
+    let bands: Vec<_> = if rows.len() < THREADED_NODES || entries.is_empty() {
+        rows.chunks(BAND).map(count).collect()
+    } else {
+        rows.par_chunks(BAND).map(count).collect()
+    };
+    for tallies in bands {
+        izip!(&mut *entries, tallies).for_each(|(entry, tally)| entry.tally = entry.tally + tally);
     }
 }
 
@@ -112,31 +121,11 @@ impl Entry {
         let mut terms = pair.map(|slot| table.column(&table.distances, slot));
         (terms[0][a], terms[1][b]) = (0.0, 0.0);
         terms[1].iter_mut().for_each(|term| *term -= apart);
-        let mut entry = Self { pair, terms, tally: Tally::default(), counted: 0 };
+        let mut entry = Self { pair, terms, tally: Tally::default() };
         let mut own = vec![f64::NAN; a + 1];
         own[a] = apart;
         entry.tally = -entry.votes(b, &own, slack);
         entry
-    }
-
-    fn count_more(&mut self, table: &Table, slack: f64) {
-        let end = table.slots().min(self.counted + table.slots().div_ceil(INSTALMENTS));
-        let rows = table.occupied().filter(|row| (self.counted..end).contains(row)).collect_vec();
-        let count = |band: &[usize]| {
-            let votes = band.iter().map(|&i| self.votes(i, table.distances.row(i), slack));
-            votes.fold(Tally::default(), Add::add)
-        };
-        let bands: Vec<_> = if rows.len() * end < THREADED_CELLS {
-            rows.chunks(BAND).map(count).collect()
-        } else {
-            rows.par_chunks(BAND).map(count).collect()
-        };
-        (self.tally, self.counted) = (bands.into_iter().fold(self.tally, Add::add), end);
-    }
-
-    /// The share of the votes so far that are against.
-    fn dissent(&self) -> f64 {
-        self.tally.against().max(0) as f64 / self.tally.voting.max(1) as f64
     }
 
     fn compare(&self, other: &Self, table: &Table, slack: f64) -> Ordering {
@@ -156,11 +145,6 @@ impl Entry {
     fn holes_filled(&self, table: &Table) -> usize {
         let [a, b] = self.pair.map(|slot| &table.holes[slot]);
         a.len() + b.len() - 2 * a.iter().filter(|hole| b.binary_search(hole).is_ok()).count()
-    }
-
-    /// The part of the tally that the node in `slot` has a share in.
-    fn counted_votes(&self, slot: usize, column: &[f64], slack: f64) -> Tally {
-        self.votes(slot, &column[..if slot < self.counted { self.counted } else { 0 }], slack)
     }
 
     /// The votes of (i, j) and (j, i) for each j in `from_i`.
@@ -221,19 +205,6 @@ impl<S: Simd> Lanes<S> {
             voting: self.voting.reduce_sum(),
             margins: self.margins.to_array().iter().sum(),
         }
-    }
-}
-
-impl Tally {
-    fn against(self) -> i64 {
-        self.voting - self.agreeing
-    }
-
-    /// Whether this would have the share of `lead` if all that is still to count agreed.
-    fn may_reach(self, lead: Self, table: &Table) -> bool {
-        let most_voters = (table.nodes() as i128).pow(2);
-        i128::from(self.against()) * i128::from(lead.voting)
-            <= i128::from(lead.against()) * most_voters
     }
 }
 
