@@ -11,21 +11,22 @@ use fearless_simd::{f64x8, prelude::*};
 use itertools::izip;
 use sneath_matrix::{Cell, Triangle};
 
-use crate::slots::{BLOCK, LANES, Lane, load, vectors, vectors_mut};
+use super::block::Block;
+use crate::slots::{BLOCK, Gap, LANES, Lane, load, vectors, vectors_mut};
 
 const UNBOUNDED: Lane<f64> = [f64::INFINITY; BLOCK];
 
 /// The matrix as a search sees it.
 pub(super) struct Criterion<'a, C> {
     pub distances: &'a Triangle<C>,
-    pub means: &'a [Lane<f64>],
+    pub blocks: &'a [Block],
     pub drift: f64,
 }
 
 impl<C: Cell> Criterion<'_, C> {
     #[inline(always)]
     pub fn mean(&self, slot: usize) -> f64 {
-        self.means.as_flattened()[slot]
+        self.blocks[slot / BLOCK].means[slot % BLOCK]
     }
 
     /// Written so that it rounds alike whichever node comes first.
@@ -44,7 +45,7 @@ impl<C: Cell> Criterion<'_, C> {
     #[inline(always)]
     pub fn scan<S: Simd>(&self, simd: S, row: usize, segment: usize) -> f64 {
         let cells = &self.distances.row(row)[Self::columns(row, segment)];
-        let (means, (whole, rest)) = (&self.means[segment], cells.as_chunks::<LANES>());
+        let (means, (whole, rest)) = (&self.blocks[segment].means, cells.as_chunks::<LANES>());
         let mut least = f64x8::splat(simd, f64::INFINITY);
         for (cells, means) in whole.iter().zip(vectors(means)) {
             least = least.min(load(simd, cells) - load(simd, means));
@@ -56,7 +57,7 @@ impl<C: Cell> Criterion<'_, C> {
 
 /// The bounds of the rows of one block.
 #[derive(Debug)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Bounds {
     pub rows: Lane<f64>,
     /// The bound on `q` of each row that the current search has yet to look at.
@@ -64,11 +65,18 @@ pub(super) struct Bounds {
     /// By segment, then by row, so that a new node's column is one array.
     pub segments: Vec<Lane<f64>>,
     pub block: usize,
+    _gap: Gap,
 }
 
 impl Bounds {
     pub fn new(block: usize) -> Self {
-        Self { rows: UNBOUNDED, pending: UNBOUNDED, segments: vec![UNBOUNDED; block + 1], block }
+        Self {
+            rows: UNBOUNDED,
+            pending: UNBOUNDED,
+            segments: vec![UNBOUNDED; block + 1],
+            block,
+            _gap: Gap::new(),
+        }
     }
 
     /// Scans every row of the block that is one of the first `size`.
@@ -113,7 +121,7 @@ impl Bounds {
     #[inline(always)]
     pub fn open<S: Simd, C: Cell>(&mut self, simd: S, criterion: &Criterion<'_, C>) -> f64 {
         let mut least = f64x8::splat(simd, f64::INFINITY);
-        let means = vectors(&criterion.means[self.block]);
+        let means = vectors(&criterion.blocks[self.block].means);
         for (pending, rows, means) in
             izip!(vectors_mut(&mut self.pending), vectors(&self.rows), means)
         {

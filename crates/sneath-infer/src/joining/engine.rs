@@ -6,14 +6,15 @@ use sneath_io::{Progress, simd};
 use sneath_matrix::{Cell, Triangle};
 use sneath_tree::Tree;
 
+use super::block::{Block, VACANT};
 use super::bounds::{Bounds, Criterion};
 use super::reduction::{Method, Reduction, Side};
 use super::search::Search;
 use super::sums::{Quantum, row_sums};
-use super::update::{Fresh, Row, Update, VACANT};
+use super::update::Update;
 use crate::Step;
 use crate::forest::Forest;
-use crate::slots::{BLOCK, Lane, Slots, Team, in_blocks};
+use crate::slots::{BLOCK, Slots, Team};
 
 /// The subtree in a slot.
 #[derive(Clone, Copy, Debug)]
@@ -41,9 +42,7 @@ pub(crate) struct Engine<C> {
     team: Team,
     quantum: Quantum,
     nodes: Vec<Node>,
-    sums: Vec<Lane<i64>>,
-    means: Vec<Lane<f64>>,
-    fresh: Vec<Fresh>,
+    blocks: Vec<Block>,
     bounds: Vec<Bounds>,
     drift: f64,
     newest: Option<Newest>,
@@ -69,9 +68,7 @@ impl<C: Cell> Engine<C> {
             team,
             quantum,
             nodes,
-            sums: Vec::new(),
-            means: Vec::new(),
-            fresh: Vec::new(),
+            blocks: Vec::new(),
             bounds: Vec::new(),
             drift: 0.0,
             newest: None,
@@ -112,13 +109,11 @@ impl<C: Cell> Engine<C> {
     /// Sets up the blocks for slots that are all occupied.
     fn lay_out(&mut self, sums: Vec<i64>) {
         let factor = self.quantum.mean_factor(sums.len());
-        self.means = in_blocks(sums.iter().map(|&sum| sum as f64 * factor), VACANT);
-        self.sums = in_blocks(sums, 0);
-        self.fresh = vec![Fresh::NONE; self.slots.blocks()];
+        self.blocks = sums.chunks(BLOCK).map(|sums| Block::new(sums, factor)).collect();
         self.bounds = (0..self.slots.blocks()).map(Bounds::new).collect();
         (self.drift, self.newest) = (0.0, None);
         let criterion =
-            Criterion { distances: self.slots.distances(), means: &self.means, drift: 0.0 };
+            Criterion { distances: self.slots.distances(), blocks: &self.blocks, drift: 0.0 };
         self.team.share(self.bounds.iter_mut(), |blocks| {
             for block in blocks {
                 dispatch!(simd::level(), simd => block.fill(simd, &criterion, self.slots.size()));
@@ -127,7 +122,7 @@ impl<C: Cell> Engine<C> {
     }
 
     fn criterion(&self) -> Criterion<'_, C> {
-        Criterion { distances: self.slots.distances(), means: &self.means, drift: self.drift }
+        Criterion { distances: self.slots.distances(), blocks: &self.blocks, drift: self.drift }
     }
 
     fn rank(&self, slot: usize) -> u32 {
@@ -153,19 +148,19 @@ impl<C: Cell> Engine<C> {
 
     /// Brings the newest node into the bounds, and then searches if that is `needed`.
     fn search(&mut self, needed: bool) -> Vec<Search> {
-        let Self { slots, means, fresh, bounds, .. } = self;
         let (drift, newest, margin) = (self.drift, self.newest, 3.0 * self.quantum.slack());
-        let criterion = Criterion { distances: slots.distances(), means, drift };
-        self.team.share(bounds.iter_mut(), |blocks| {
+        let criterion =
+            Criterion { distances: self.slots.distances(), blocks: &self.blocks, drift };
+        self.team.share(self.bounds.iter_mut(), |blocks| {
             let mut search =
                 Search::new(newest.map_or(f64::INFINITY, |newest| newest.best), margin);
             dispatch!(simd::level(), simd => {
                 if let Some(Newest { slot, .. }) = newest {
                     for block in blocks.iter_mut() {
                         let shift = drift - criterion.mean(slot);
-                        block.cover_column(simd, slot / BLOCK, &fresh[block.block].distances, shift);
+                        block.cover_column(simd, slot / BLOCK, &criterion.blocks[block.block].to_newest, shift);
                         if block.block == slot / BLOCK {
-                            block.cover_row(slot % BLOCK, fresh.iter().map(|fresh| fresh.nearest + drift));
+                            block.cover_row(slot % BLOCK, criterion.blocks.iter().map(|block| block.newest.nearest + drift));
                         }
                     }
                 }
@@ -181,9 +176,10 @@ impl<C: Cell> Engine<C> {
     fn first_partner(&self, newest: Newest) -> usize {
         let limit = newest.best + self.quantum.slack() + self.criterion().mean(newest.slot);
         let mut first = (u32::MAX, 0);
-        for (block, (fresh, means)) in self.fresh.iter().zip(&self.means).enumerate() {
-            if fresh.nearest <= limit {
-                for (slot, distance, mean) in izip!(block * BLOCK.., fresh.distances, means) {
+        for (index, block) in self.blocks.iter().enumerate() {
+            if block.newest.nearest <= limit {
+                for (slot, distance, mean) in izip!(index * BLOCK.., &block.to_newest, &block.means)
+                {
                     if distance - mean <= limit && slot != newest.slot {
                         first = first.min((self.rank(slot), slot));
                     }
@@ -219,37 +215,37 @@ impl<C: Cell> Engine<C> {
 
     fn join(&mut self, joined @ [a, b]: [usize; 2], reduction: Reduction) {
         let q = self.criterion().q(a, b);
-        // The higher slot has the shorter column to write.
-        let new = a.max(b);
+        let mean_factor = self.quantum.mean_factor(self.slots.clusters() - 1);
+        let update = Update { joined, reduction, quantum: self.quantum, mean_factor };
+        let new = update.new_slot();
         let [to_a, to_b] = reduction.lengths;
         let id = self.forest.join([(self.nodes[a].id, to_a), (self.nodes[b].id, to_b)]);
         self.nodes[new] = Node { id, variance: reduction.variance };
         for slot in joined {
             self.slots.vacate(slot);
-            self.means.as_flattened_mut()[slot] = VACANT;
+            self.blocks[slot / BLOCK].means[slot % BLOCK] = VACANT;
         }
 
-        let mean_factor = self.quantum.mean_factor(self.slots.clusters() + 1);
-        let update = Update { joined, new, reduction, quantum: self.quantum, mean_factor };
-        let blocks = izip!(self.slots.strips(), &mut self.sums, &mut self.means, &mut self.fresh);
-        let blocks = blocks.map(|(strip, sums, means, fresh)| Row { strip, sums, means, fresh });
+        let blocks = self.slots.strips().zip(&mut self.blocks);
         self.team
             .share(blocks, |blocks| dispatch!(simd::level(), simd => update.apply(simd, blocks)));
 
-        let sum: i64 = self.fresh.iter().map(|fresh| fresh.sum).sum();
-        let rise = self.fresh.iter().map(|fresh| fresh.rise).fold(f64::NEG_INFINITY, f64::max);
-        let nearest = self.fresh.iter().map(|fresh| fresh.nearest).fold(f64::INFINITY, f64::min);
-        let mean = sum as f64 * mean_factor;
+        let summaries = self.blocks.iter().map(|block| &block.newest);
+        let sum = summaries.clone().map(|block| block.sum).sum();
+        let rise = summaries.clone().map(|block| block.rise).fold(f64::NEG_INFINITY, f64::max);
+        let nearest = summaries.map(|block| block.nearest).fold(f64::INFINITY, f64::min);
         self.slots.occupy(new);
-        self.sums.as_flattened_mut()[new] = sum;
-        self.means.as_flattened_mut()[new] = mean;
+        self.blocks[new / BLOCK].occupy(new % BLOCK, sum, mean_factor);
+        let mean = self.criterion().mean(new);
         // Rounded up, so that the bounds stay bounds.
         self.drift = (self.drift + rise + self.quantum.size).next_up();
         self.newest = Some(Newest { slot: new, best: nearest - mean, floor: q - 2.0 * rise });
 
         if let Some(kept) = self.slots.compact() {
             self.nodes = kept.iter().map(|&slot| self.nodes[slot]).collect();
-            self.lay_out(kept.iter().map(|&slot| self.sums.as_flattened()[slot]).collect());
+            self.lay_out(
+                kept.iter().map(|&slot| self.blocks[slot / BLOCK].sums[slot % BLOCK]).collect(),
+            );
         }
     }
 

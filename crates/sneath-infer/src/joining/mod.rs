@@ -7,6 +7,7 @@
 //!
 //! Pairs whose `q` differ by no more than rounding are tied, and the first by name is joined.
 
+mod block;
 mod bounds;
 mod engine;
 mod reduction;

@@ -7,74 +7,81 @@ use fearless_simd::{f64x8, i64x8, prelude::*};
 use itertools::izip;
 use sneath_matrix::Cell;
 
+use super::block::{Block, VACANT};
 use super::reduction::Reduction;
 use super::sums::Quantum;
-use crate::slots::{BLOCK, Lane, Strip, load, vectors, vectors_mut};
+use crate::slots::{BLOCK, LANES, Lane, Strip, load, prefetch, vectors, vectors_mut};
 
-/// The `r` of a vacant slot, which makes each of its `q` infinite.
-pub(super) const VACANT: f64 = f64::NEG_INFINITY;
+/// A fetch that has to wait for its page's address is often dropped, so each is asked for again
+/// this many vectors later.
+const ASK_AGAIN_AFTER: usize = 4;
 
 /// One join, as each block must apply it.
 pub(super) struct Update {
-    /// The slots of the joined nodes.
+    /// The slots of the joined nodes. The new node takes the higher, whose column is shorter.
     pub joined: [usize; 2],
-    /// The one of them that the new node takes.
-    pub new: usize,
     pub reduction: Reduction,
     pub quantum: Quantum,
     pub mean_factor: f64,
 }
 
-/// What is kept for each slot of a block from one join to the next.
-pub(super) struct Row<'a, C> {
-    pub strip: Strip<'a, C>,
-    pub sums: &'a mut Lane<i64>,
-    pub means: &'a mut Lane<f64>,
-    pub fresh: &'a mut Fresh,
-}
-
-/// What the last join did to one block.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-pub(super) struct Fresh {
-    /// `d(u, k)` for the new node `u`.
-    pub distances: Lane<f64>,
-    /// Their sum, in quanta.
-    pub sum: i64,
-    /// The least `d(u, k) − r(k)`.
-    pub nearest: f64,
-    /// The greatest rise of any `r(k)`.
-    pub rise: f64,
-}
-
-impl Fresh {
-    pub const NONE: Self = Self { distances: [0.0; BLOCK], sum: 0, nearest: 0.0, rise: 0.0 };
-}
+type Work<'a, C> = (Strip<'a, C>, &'a mut Block);
 
 impl Update {
     #[inline(always)]
-    pub fn apply<S: Simd, C: Cell>(&self, simd: S, blocks: &mut [Row<'_, C>]) {
-        let mut old = [[0.0; BLOCK]; 2];
-        for block in blocks {
-            block.strip.read(self.joined[0], &mut old[0]);
-            block.strip.read(self.joined[1], &mut old[1]);
-            self.combine(simd, &old, block);
-            block.strip.write(self.new, &block.fresh.distances);
-        }
+    pub fn new_slot(&self) -> usize {
+        self.joined[0].max(self.joined[1])
     }
 
     #[inline(always)]
-    fn combine<S: Simd, C: Cell>(&self, simd: S, old: &[Lane<f64>; 2], block: &mut Row<'_, C>) {
+    pub fn apply<S: Simd, C: Cell>(&self, simd: S, mut blocks: &mut [Work<'_, C>]) {
+        let mut old = [[0.0; BLOCK]; 2];
+        for vector in 0..BLOCK / LANES {
+            self.prefetch(blocks, vector);
+        }
+        while let Some((strip, block)) = blocks.split_off_first_mut() {
+            strip.read(self.joined[0], &mut old[0]);
+            strip.read(self.joined[1], &mut old[1]);
+            self.combine(simd, &old, block, blocks);
+            strip.write(self.new_slot(), &block.to_newest);
+        }
+    }
+
+    /// Starts to fetch what one vector of the first of `blocks` needs.
+    #[inline(always)]
+    fn prefetch<C: Cell>(&self, blocks: &[Work<'_, C>], vector: usize) {
+        let Some((strip, block)) = blocks.first() else { return };
+        let lower = self.joined[0].min(self.joined[1]);
+        for vector in [Some(vector), vector.checked_sub(ASK_AGAIN_AFTER)].into_iter().flatten() {
+            strip.for_addresses(lower, vector, prefetch::for_reading);
+            strip.for_addresses(self.new_slot(), vector, prefetch::for_writing);
+        }
+        // Other threads have read these.
+        prefetch::for_writing(&block.means[vector * LANES]);
+        prefetch::for_writing(&block.newest);
+    }
+
+    #[inline(always)]
+    fn combine<S: Simd, C: Cell>(
+        &self,
+        simd: S,
+        old: &[Lane<f64>; 2],
+        block: &mut Block,
+        next: &[Work<'_, C>],
+    ) {
         let Self { reduction: Reduction { weights, offset, .. }, quantum, mean_factor, .. } = *self;
         let (vacant, zero) = (f64x8::splat(simd, VACANT), i64x8::splat(simd, 0));
         let (mut total, mut nearest, mut rise) = (zero, -vacant, vacant);
-        for (to_a, to_b, to_new, sums, means) in izip!(
+        for (vector, to_a, to_b, to_new, sums, means) in izip!(
+            0..,
             vectors(&old[0]),
             vectors(&old[1]),
-            vectors_mut(&mut block.fresh.distances),
-            vectors_mut(block.sums),
-            vectors_mut(block.means),
+            vectors_mut(&mut block.to_newest),
+            vectors_mut(&mut block.sums),
+            vectors_mut(&mut block.means),
         ) {
+            // The arithmetic is free while the next block's cells are on their way.
+            self.prefetch(next, vector);
             let (to_a, to_b, old_mean) = (load(simd, to_a), load(simd, to_b), load(simd, means));
             let exact = to_a * weights[0] + to_b * weights[1] - offset;
             // The sums must hold what the cells will.
@@ -93,8 +100,8 @@ impl Update {
             nearest = nearest.min(distance - mean);
             rise = rise.max(occupied.select(mean - old_mean, vacant));
         }
-        block.fresh.sum = total.reduce_sum();
-        block.fresh.nearest = nearest.reduce_min();
-        block.fresh.rise = rise.reduce_max();
+        block.newest.sum = total.reduce_sum();
+        block.newest.nearest = nearest.reduce_min();
+        block.newest.rise = rise.reduce_max();
     }
 }

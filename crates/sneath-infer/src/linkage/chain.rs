@@ -109,6 +109,7 @@ impl<C: Cell> Chain<C> {
         self.vacate(slot);
         self.team.share(izip!(self.slots.strips(), &mut blocks, &self.ranks), |hand| {
             dispatch!(simd::level(), simd => for (strip, block, ranks) in hand {
+                strip.prefetch(slot);
                 strip.read(slot, &mut block.distances);
                 block.settle(simd, ranks);
             });

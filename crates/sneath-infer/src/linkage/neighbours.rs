@@ -2,7 +2,7 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use crate::slots::{BLOCK, Lane, load, vectors, vectors_mut};
+use crate::slots::{BLOCK, Gap, Lane, load, vectors, vectors_mut};
 
 /// The rank of a vacant slot, and the distance to it. Ranks are floats to share vectors with
 /// distances.
@@ -30,15 +30,19 @@ pub(super) struct Nearest {
 
 /// The distances from one cluster to the slots of one block.
 #[derive(Clone, Debug)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Neighbours {
     pub distances: Lane<f64>,
     pub nearest: Nearest,
+    _gap: Gap,
 }
 
 impl Neighbours {
-    pub const NONE: Self =
-        Self { distances: [VACANT; BLOCK], nearest: Nearest { tie_limit: VACANT, rank: VACANT } };
+    pub const NONE: Self = Self {
+        distances: [VACANT; BLOCK],
+        nearest: Nearest { tie_limit: VACANT, rank: VACANT },
+        _gap: Gap::new(),
+    };
 
     /// Blanks the vacant slots of newly written distances, and finds the nearest.
     #[inline(always)]

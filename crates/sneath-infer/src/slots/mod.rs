@@ -6,6 +6,7 @@
 //! about its slots is held in arrays that vector loops run over.
 
 mod largest;
+pub(crate) mod prefetch;
 mod strip;
 mod team;
 
@@ -23,6 +24,17 @@ pub(crate) const LANES: usize = 8;
 
 /// One value for each slot of a block.
 pub(crate) type Lane<T> = [T; BLOCK];
+
+/// Unused memory between the state of two blocks, which belong to different threads. Without it
+/// the CPU reads ahead past the end of one and takes the lines of the other from their core.
+#[derive(Clone, Debug)]
+pub(crate) struct Gap(#[expect(dead_code)] [u8; 2048]);
+
+impl Gap {
+    pub const fn new() -> Self {
+        Self([0; 2048])
+    }
+}
 
 /// One bit for each slot of a block.
 type Occupancy = [u64; BLOCK / 64];

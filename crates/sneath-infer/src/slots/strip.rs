@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 
 use sneath_matrix::{Cell, Triangle};
 
-use super::{BLOCK, Lane, Occupancy, is_occupied};
+use super::{BLOCK, LANES, Lane, Occupancy, is_occupied};
 
 /// The distances between the slots of one block and any vacant slot.
 pub(crate) struct Strip<'a, C> {
@@ -77,17 +77,53 @@ impl<'a, C: Cell> Strip<'a, C> {
     #[inline(always)]
     fn for_column(&mut self, slot: usize, mut visit: impl FnMut(usize, &mut C)) {
         assert!(!is_occupied(self.occupied, slot));
-        for (word, &occupied) in self.occupied[self.block].iter().enumerate() {
-            let first = self.block * BLOCK + word * 64;
-            let below = slot.saturating_sub(first) as u32;
-            let mut above = occupied & u64::MAX.unbounded_shl(below);
-            while above != 0 {
-                let row = first + above.trailing_zeros() as usize;
-                above &= above - 1;
+        for first in (0..BLOCK).step_by(64) {
+            for row in self.occupied_above(slot, first, 64) {
                 let offset = Triangle::<C>::row_start(row) + slot;
                 // SAFETY: `slot < row < size`, so the cell exists, and it is ours by the rule.
                 visit(row % BLOCK, unsafe { &mut *self.cells.add(offset) });
             }
         }
+    }
+
+    /// Starts to fetch the distances from `slot`. A fetch that has to wait for its page's address
+    /// is often dropped, so each is asked for twice.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: usize) {
+        for _ in 0..2 {
+            (0..BLOCK / LANES)
+                .for_each(|vector| self.for_addresses(slot, vector, super::prefetch::for_reading));
+        }
+    }
+
+    /// Visits the cache lines that hold one vector of a lane of distances from `slot`.
+    #[inline(always)]
+    pub fn for_addresses(&self, slot: usize, vector: usize, visit: impl Fn(*const C)) {
+        let first = self.block * BLOCK + vector * LANES;
+        if first < slot {
+            visit(self.cells.wrapping_add(Triangle::<C>::row_start(slot) + first));
+        }
+        for row in self.occupied_above(slot, vector * LANES, LANES) {
+            visit(self.cells.wrapping_add(Triangle::<C>::row_start(row) + slot));
+        }
+    }
+
+    /// The occupied slots above `slot`, of the `count` from place `first` of the block on.
+    #[inline(always)]
+    fn occupied_above(
+        &self,
+        slot: usize,
+        first: usize,
+        count: usize,
+    ) -> impl Iterator<Item = usize> + use<C> {
+        let occupied =
+            self.occupied[self.block][first / 64] >> (first % 64) & u64::MAX >> (64 - count);
+        let first = self.block * BLOCK + first;
+        let mut above = occupied & u64::MAX.unbounded_shl(slot.saturating_sub(first) as u32);
+        std::iter::from_fn(move || {
+            let row = (above != 0).then(|| first + above.trailing_zeros() as usize);
+            above &= above.wrapping_sub(1);
+            row
+        })
     }
 }
