@@ -83,8 +83,3 @@ fn a_long_trace_is_refused() {
     let rows: String = (0..101).map(|row| format!("t{row}{}\n", " 1".repeat(row))).collect();
     sh_with("nj --trace", format!("101\n{rows}")).refused(&["100", "101"]);
 }
-
-#[test]
-fn an_error_in_a_later_matrix_says_which_and_writes_nothing() {
-    sh_with("nj", "2\nA\nB 1\n2\nA\nB 1e300\n").refused(&["data set 2", "'A' and 'B'"]);
-}

@@ -4,7 +4,7 @@ use crate::support::inference::{
     assert_degenerate_matrices, assert_reference_trees, assert_special_matrices,
 };
 use crate::support::trees::{same_rooted, same_unrooted};
-use crate::support::{read, sh};
+use crate::support::{read, sh, sh_with};
 
 #[test]
 fn reference_trees() {
@@ -56,4 +56,9 @@ fn the_trace_shows_each_merge_closest_first() {
     );
     let trace = sh("upgma --trace --farris=a reference/input/example5.tsv").stderr;
     assert!(trace.contains("m = 18") && trace.contains("a 18, b 0, c 10, d 3, e 7"), "{trace}");
+}
+
+#[test]
+fn an_error_in_a_later_matrix_says_which_and_writes_nothing() {
+    sh_with("upgma --farris=A", "2\nA\nB 1\n2\nB\nC 1\n").refused(&["data set 2", "'A'"]);
 }

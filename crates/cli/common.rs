@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
-use sneath_io::{Error, Input, Result};
+use sneath_io::{Error, Input, Origin, Result};
 
 const MAX_THREADS: u64 = 1024;
 
@@ -71,24 +71,5 @@ impl Common {
         let Some(threads) = self.threads else { return Ok(()) };
         let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
         started.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
-    }
-}
-
-/// Which data set of which file something is.
-#[derive(Clone, Debug)]
-pub struct Origin {
-    /// The file's name.
-    pub file: Arc<str>,
-    /// The data set's place in it, from 1.
-    pub number: usize,
-}
-
-impl Origin {
-    /// Says of an error that it is about this data set.
-    pub fn blame(&self, error: Error) -> Error {
-        match self.number {
-            1 => error.in_file(&self.file),
-            number => error.in_file(&format!("{}, data set {number}", self.file)),
-        }
     }
 }

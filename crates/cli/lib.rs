@@ -2,6 +2,7 @@
 //! `sneath-seq`, `sneath-matrix`, `sneath-infer`, `sneath-tree` and `sneath-draw`.
 
 mod common;
+mod data_set;
 mod each_matrix;
 mod help;
 mod matrix_output;
@@ -10,5 +11,6 @@ mod reporter;
 mod tool;
 pub mod tools;
 mod trace;
+mod values;
 
 pub use tool::{Tool, main};

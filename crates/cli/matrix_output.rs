@@ -1,7 +1,8 @@
 //! The options of the tools that write matrices.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sneath_matrix::write::{Digits, Format};
+
+use crate::values::one_of;
 
 const MAX_DECIMALS: i64 = 30;
 
@@ -14,7 +15,7 @@ pub struct MatrixOutput {
     /// phylip is square and lower is its tab-separated lower triangle, at half the size. tsv and
     /// csv have a header row. long has one pair a line.
     #[arg(short = 'O', long = "output-format", alias = "format", value_name = "FORMAT")]
-    #[arg(value_parser = format_parser(), ignore_case = true, hide_possible_values = true)]
+    #[arg(value_parser = one_of(Format::NAMED), ignore_case = true, hide_possible_values = true)]
     pub format: Option<Format>,
 
     /// Print distances with N decimals
@@ -32,11 +33,4 @@ impl MatrixOutput {
     pub fn digits(&self, usual: Digits) -> Digits {
         self.precision.map_or(usual, Digits::Fixed)
     }
-}
-
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::NAMED.map(|(name, _)| name)).try_map(|wanted| {
-        let named = Format::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
-        named.map(|(_, format)| format).ok_or("no such format")
-    })
 }

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use sneath_io::{Error, Result};
+use sneath_io::{Error, Result, unfinished};
 use tempfile::TempPath;
 
 /// Output is held back until there is this much; larger writes pass through without a copy.
@@ -21,6 +21,7 @@ pub struct Output {
     replacement: Option<(TempPath, PathBuf)>,
     buffer: Vec<u8>,
     started: bool,
+    keeps_old_file: bool,
 }
 
 impl Output {
@@ -29,7 +30,14 @@ impl Output {
         let name = path.map_or("stdout".to_owned(), |path| path.display().to_string());
         let (file, replacement) = open(path).map_err(|error| cannot_write(&name, error))?;
         sneath_io::widen_pipe(&file);
-        Ok(Self { name, file, replacement, buffer: Vec::new(), started: false })
+        Ok(Self {
+            name,
+            file,
+            replacement,
+            buffer: Vec::new(),
+            started: false,
+            keeps_old_file: false,
+        })
     }
 
     /// A writer of tab-separated rows. Flush it to learn whether they were written.
@@ -37,18 +45,24 @@ impl Output {
         csv::WriterBuilder::new().delimiter(b'\t').flexible(true).from_writer(self)
     }
 
+    /// Leaves the file of `-o` as it was, although the run does not fail.
+    pub fn keep_old_file(&mut self) {
+        self.keeps_old_file = true;
+    }
+
     /// Completes a successful run.
     pub(crate) fn commit(mut self) -> Result<()> {
         self.send(&[])?;
-        let Some((temporary, path)) = self.replacement else { return Ok(()) };
+        let Some((temporary, path)) = self.replacement.filter(|_| !self.keeps_old_file) else {
+            return Ok(());
+        };
         temporary.persist(path).map_err(|failure| cannot_write(&self.name, failure.error))
     }
 
-    /// Ends a failed run. What has already gone down a pipe cannot be taken back, so it gets a
-    /// last line that no reader accepts: the next filter then fails too.
+    /// Ends a failed run. What has already gone down a pipe is marked as [`unfinished`].
     pub(crate) fn abandon(mut self, tool: &str) {
         if self.started && self.replacement.is_none() {
-            let _ = writeln!(self.file, "\n{tool} failed: the output above is incomplete");
+            let _ = writeln!(self.file, "\n{}", unfinished::notice(tool));
         }
     }
 

@@ -17,7 +17,7 @@ use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::output::Output;
 use crate::reporter::Reporter;
 use crate::tool::Tool;
-use crate::tools::upgma::linkage_parser;
+use crate::values;
 
 /// Group samples that lie within distance thresholds
 ///
@@ -36,7 +36,7 @@ pub struct Distclust {
     ///
     /// As for upgma. All but single hold the whole matrix, and need every distance.
     #[arg(short = 'm', long, default_value = "single", ignore_case = true)]
-    #[arg(value_parser = linkage_parser())]
+    #[arg(value_parser = values::linkage())]
     linkage: Linkage,
 
     /// Keep the cluster numbers of an earlier run
@@ -57,8 +57,8 @@ pub struct Distclust {
 }
 
 fn threshold(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim().parse().ok().filter(|limit| (0.0..MAX_DISTANCE).contains(limit));
-    number.map(f64::abs).ok_or("a threshold is a distance: a number, 0 or more")
+    let number = values::non_negative(text).ok().filter(|&limit| limit < MAX_DISTANCE);
+    number.ok_or("a threshold is a distance: a number, 0 or more")
 }
 
 impl Tool for Distclust {

@@ -4,22 +4,21 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
-use itertools::Itertools;
 use sneath_io::limits::MAX_DISTANCE;
 use sneath_io::table::read_names;
 use sneath_io::{Error, Input, Kind, Result};
 use sneath_matrix::write::{self, Digits};
 use sneath_matrix::{Farris, Matrix, Reader, Symmetrize, Taxa};
-use sneath_tree::{Tree, path_lengths};
 
 use crate::common::Common;
+use crate::data_set::{DataSet, or_error};
 use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::matrix_output::MatrixOutput;
 use crate::output::Output;
 use crate::reporter::Reporter;
 use crate::tool::Tool;
+use crate::values::{non_negative, one_of};
 
 /// Convert, subset, reorder or transform distance matrices
 ///
@@ -70,7 +69,7 @@ pub struct Distconv {
     similarity: Option<f64>,
 
     /// Join a pair's two distances: mean, min or max
-    #[arg(long, value_name = "RULE", value_parser = rule_parser())]
+    #[arg(long, value_name = "RULE", value_parser = one_of(RULES))]
     #[arg(ignore_case = true, hide_possible_values = true)]
     symmetrize: Option<Symmetrize>,
 
@@ -83,17 +82,13 @@ pub struct Distconv {
 }
 
 fn maximum(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|&maximum| maximum > 0.0 && maximum <= MAX_DISTANCE);
+    let number =
+        non_negative(text).ok().filter(|&maximum| maximum > 0.0 && maximum <= MAX_DISTANCE);
     number.ok_or("it must be a positive number, such as 1 or 100")
 }
 
-fn rule_parser() -> impl TypedValueParser<Value = Symmetrize> {
-    PossibleValuesParser::new(["mean", "min", "max"]).map(|name| match &*name.to_lowercase() {
-        "min" => Symmetrize::Min,
-        "max" => Symmetrize::Max,
-        _ => Symmetrize::Mean,
-    })
-}
+const RULES: [(&str, Symmetrize); 3] =
+    [("mean", Symmetrize::Mean), ("min", Symmetrize::Min), ("max", Symmetrize::Max)];
 
 impl Tool for Distconv {
     const NAME: &str = "distconv";
@@ -124,7 +119,7 @@ impl Tool for Distconv {
             drop: self.drop.as_deref().map(List::of_names).transpose()?,
             order: self.order.as_deref().map(List::of_tips).transpose()?,
         };
-        for data_set in self.common.sourced_data_sets(|input| self.data_sets(input)) {
+        for data_set in self.common.sourced_data_sets(|input| or_error(self.data_sets(input))) {
             let (origin, data_set) = data_set?;
             let is_computed = self.computes() || matches!(data_set, DataSet::Tree(_));
             let matrix = self.transform(data_set, &lists).map_err(|error| origin.blame(error))?;
@@ -139,30 +134,16 @@ impl Tool for Distconv {
     }
 }
 
-enum DataSet {
-    Matrix(Matrix),
-    Tree(Tree),
-}
-
 impl Distconv {
-    fn data_sets(&self, mut input: Input) -> Box<dyn Iterator<Item = Result<DataSet>> + Send> {
-        let refuse = |error| Box::new(std::iter::once(Err(error)));
-        match Kind::of_content(&mut input) {
-            Err(error) => refuse(error),
-            Ok(Kind::Tree) if self.similarity.is_some() => {
-                refuse(input.error("this is a tree, but --similarity needs a matrix"))
-            }
-            Ok(Kind::Tree) => {
-                let trees = sneath_tree::Reader::new(input);
-                Box::new(trees.map(|tree| Ok(DataSet::Tree(tree?))))
-            }
-            Ok(_) => {
-                let rule = self.symmetrize.or(self.similarity.and(Some(Symmetrize::Mean)));
-                let reader = Reader::new(input).similarity(self.similarity).symmetrize(rule);
-                let reader = reader.accept_missing(self.missing || self.is_subset());
-                Box::new(reader.map_ok(DataSet::Matrix))
-            }
+    fn data_sets(&self, mut input: Input) -> Result<impl Iterator<Item = Result<DataSet>> + Send> {
+        if self.similarity.is_some() && Kind::of_content(&mut input)? == Kind::Tree {
+            return Err(input.error("this is a tree, but --similarity needs a matrix"));
         }
+        DataSet::read(input, |input| {
+            let rule = self.symmetrize.or(self.similarity.and(Some(Symmetrize::Mean)));
+            let reader = Reader::new(input).similarity(self.similarity).symmetrize(rule);
+            reader.accept_missing(self.missing || self.is_subset())
+        })
     }
 
     fn is_subset(&self) -> bool {
@@ -176,10 +157,7 @@ impl Distconv {
     }
 
     fn transform(&self, data_set: DataSet, lists: &Lists) -> Result<Matrix> {
-        let mut matrix = match data_set {
-            DataSet::Matrix(matrix) => matrix,
-            DataSet::Tree(tree) => path_lengths(&tree)?,
-        };
+        let mut matrix = data_set.into_matrix()?;
         if self.is_subset() || self.sort || self.order.is_some() {
             matrix.select(&self.chosen(&matrix.taxa, lists)?)?;
         }

@@ -9,7 +9,7 @@ use sneath_matrix::{Cell, Matrix};
 use sneath_tree::Tree;
 
 use crate::common::Common;
-use crate::each_matrix::{MATRIX_INPUT, write_trees};
+use crate::each_matrix::{Inference, MATRIX_INPUT, Storage, write_trees};
 use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::output::Output;
 use crate::reporter::Reporter;
@@ -38,11 +38,8 @@ pub struct Nj {
     #[arg(long)]
     collapse: bool,
 
-    /// Hold 4 bytes a pair instead of 8
-    ///
-    /// Distances keep about seven digits, and counts up to 16,777,216 stay exact.
-    #[arg(long)]
-    compact: bool,
+    #[command(flatten)]
+    storage: Storage,
 
     /// Show each step on standard error, as a textbook does
     ///
@@ -101,27 +98,30 @@ impl Tool for Nj {
             return Err(Error::new("-m bme needs every distance")
                 .help("with --missing use -m nj or -m bionj"));
         }
-        if self.compact {
-            self.run_on::<f32>(out, reporter)?
-        } else {
-            self.run_on::<f64>(out, reporter)?
-        }
+        write_trees(self, &self.storage, out, reporter)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-impl Nj {
-    fn run_on<C: Cell>(&self, out: &mut Output, reporter: &Reporter) -> Result<()> {
-        let reader = |reader: sneath_matrix::Reader<C>| reader.accept_missing(self.missing);
-        write_trees(&self.common, reader, self.trace, out, |matrix| {
-            let mut tree = self.build(matrix, reporter)?;
-            if self.negative == Negative::Zero {
-                tidy::zero_negative_lengths(&mut tree);
-            }
-            Ok(if self.collapse { tidy::collapse(&tree) } else { tree })
-        })
+impl Inference for Nj {
+    fn is_traced(&self) -> bool {
+        self.trace
     }
 
+    fn accepts_missing(&self) -> bool {
+        self.missing
+    }
+
+    fn tree<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
+        let mut tree = self.build(matrix, reporter)?;
+        if self.negative == Negative::Zero {
+            tidy::zero_negative_lengths(&mut tree);
+        }
+        Ok(if self.collapse { tidy::collapse(&tree) } else { tree })
+    }
+}
+
+impl Nj {
     fn build<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
         match self.method {
             Method::Nj => self.join(matrix, joining::Method::Nj, reporter),

@@ -15,6 +15,7 @@ use crate::common::Common;
 use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::output::Output;
 use crate::reporter::Reporter;
+use crate::values::non_negative;
 
 /// Put bootstrap supports on a tree, or make a consensus of many trees
 ///
@@ -43,7 +44,7 @@ pub struct Treesupport {
     /// Count branches up to LENGTH as having length 0
     ///
     /// For trees from programs that write a least length instead of 0, such as 1e-6.
-    #[arg(long, value_name = "LENGTH", default_value = "0", value_parser = parse_length)]
+    #[arg(long, value_name = "LENGTH", default_value = "0", value_parser = non_negative)]
     #[arg(allow_negative_numbers = true)]
     zero: f64,
 
@@ -161,9 +162,4 @@ fn only_tree(path: &Path) -> Result<Source> {
     let Some(second) = sources.next().transpose()? else { return Ok(first) };
     second.parse()?;
     Err(second.locate(Error::new("--tree takes one reference, but this file holds more")))
-}
-
-fn parse_length(text: &str) -> Result<f64, &'static str> {
-    let length = text.parse().ok().filter(|length: &f64| length.is_finite() && *length >= 0.0);
-    length.ok_or("expected a length of 0 or more")
 }

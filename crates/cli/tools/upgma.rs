@@ -3,19 +3,19 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sneath_infer::linkage::{Dendrogram, Linkage, cluster, cluster_stepwise};
 use sneath_io::Result;
 use sneath_matrix::{Cell, Farris, Matrix};
 use sneath_tree::Tree;
 
 use crate::common::Common;
-use crate::each_matrix::{MATRIX_INPUT, write_trees};
+use crate::each_matrix::{Inference, MATRIX_INPUT, Storage, write_trees};
 use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::output::Output;
 use crate::reporter::Reporter;
 use crate::tool::Tool;
 use crate::trace::Trace;
+use crate::values;
 
 /// Build a rooted tree from distances by clustering
 ///
@@ -28,7 +28,8 @@ pub struct Upgma {
     ///
     /// upgma is the mean over all pairs of members, wpgma the mean of the two merged clusters'
     /// distances, single the least and complete the greatest.
-    #[arg(short = 'm', long, default_value = "upgma", ignore_case = true, value_parser = linkage_parser())]
+    #[arg(short = 'm', long, default_value = "upgma", ignore_case = true)]
+    #[arg(value_parser = values::linkage())]
     linkage: Linkage,
 
     /// Find the unrooted tree of an additive matrix
@@ -38,11 +39,8 @@ pub struct Upgma {
     #[arg(long, value_name = "TAXON", require_equals = true)]
     farris: Option<Option<String>>,
 
-    /// Hold 4 bytes a pair instead of 8
-    ///
-    /// Distances keep about seven digits, and counts up to 16,777,216 stay exact.
-    #[arg(long)]
-    compact: bool,
+    #[command(flatten)]
+    storage: Storage,
 
     /// Show each step on standard error, for up to 100 taxa
     #[arg(long)]
@@ -50,15 +48,6 @@ pub struct Upgma {
 
     #[command(flatten)]
     common: Common,
-}
-
-/// Reads the name of a linkage.
-pub(crate) fn linkage_parser() -> impl TypedValueParser<Value = Linkage> {
-    PossibleValuesParser::new(Linkage::ALL.map(Linkage::name)).try_map(|name| {
-        let named =
-            Linkage::ALL.into_iter().find(|linkage| name.eq_ignore_ascii_case(linkage.name()));
-        named.ok_or("no such linkage")
-    })
 }
 
 impl Tool for Upgma {
@@ -83,27 +72,17 @@ impl Tool for Upgma {
     }
 
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
-        if self.compact {
-            self.run_on::<f32>(out, reporter)?
-        } else {
-            self.run_on::<f64>(out, reporter)?
-        }
+        write_trees(self, &self.storage, out, reporter)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-impl Upgma {
-    fn run_on<C: Cell>(&self, out: &mut Output, reporter: &Reporter) -> Result<()> {
-        write_trees::<C>(
-            &self.common,
-            |reader| reader,
-            self.trace,
-            out,
-            |matrix| self.build(matrix, reporter),
-        )
+impl Inference for Upgma {
+    fn is_traced(&self) -> bool {
+        self.trace
     }
 
-    fn build<C: Cell>(&self, mut matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
+    fn tree<C: Cell>(&self, mut matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
         let Some(base) = &self.farris else { return Ok(self.cluster(matrix, reporter)?.tree()) };
         let farris = Farris::new(&matrix, base.as_deref())?;
         if self.trace {
@@ -112,7 +91,9 @@ impl Upgma {
         farris.apply(&mut matrix);
         Ok(self.cluster(matrix, reporter)?.additive_tree(&farris))
     }
+}
 
+impl Upgma {
     fn cluster<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Dendrogram> {
         if self.trace {
             let mut trace = Trace::new(&matrix.taxa)?;

@@ -83,15 +83,14 @@ impl Depths {
 /// the tips of its two middle children, on a line that no other branch or name is on, so that a
 /// label after it never overlaps anything.
 pub fn rows(tree: &Tree, in_gaps: bool) -> Vec<f64> {
-    let before = tips_before(tree);
-    let mut rows = before.clone();
-    rows.pop();
+    let runs = tree.tip_runs();
+    let mut rows: Vec<_> = runs.iter().map(|run| f64::from(run.start)).collect();
     for node in tree.nodes().rev() {
         let mut children = tree.children(node);
         let Some((count, last)) = children.clone().enumerate().last() else { continue };
         let middle = children.nth(count.div_ceil(2)).filter(|_| in_gaps && count > 0);
         rows[node] = match middle {
-            Some(middle) => before[middle] - 0.5,
+            Some(middle) => f64::from(runs[middle].start) - 0.5,
             None => (rows[node + 1] + rows[last]) / 2.0,
         };
     }
@@ -110,25 +109,16 @@ pub struct Spoke {
 /// Felsenstein's equal-angle layout. Each tip has a
 /// wedge of equal angle to itself, whose apex is its parent, so no two branches cross.
 pub fn equal_angle(tree: &Tree, depths: &Depths) -> Vec<Spoke> {
-    let before = tips_before(tree);
-    let wedge = TAU / before[tree.nodes().len()];
+    let runs = tree.tip_runs();
+    let wedge = TAU / tree.tips().count() as f64;
     let mut spokes = vec![Spoke::default(); tree.nodes().len()];
     for (node, parent) in tree.branches() {
-        let angle = wedge * (before[node] + before[tree.subtree(node).end]) / 2.0;
+        let angle = wedge * (f64::from(runs[node].start) + f64::from(runs[node].end)) / 2.0;
         let length = depths.of_node[node] - depths.of_node[parent];
         let ((sin, cos), from) = (libm::sincos(angle), spokes[parent]);
         spokes[node] = Spoke { x: from.x + length * cos, y: from.y + length * sin, angle };
     }
     spokes
-}
-
-/// For each node, and for the end of the nodes, how many tips come before it.
-fn tips_before(tree: &Tree) -> Vec<f64> {
-    let counts = tree.nodes().scan(0.0, |count, node| {
-        *count += f64::from(tree.is_tip(node));
-        Some(*count)
-    });
-    std::iter::once(0.0).chain(counts).collect()
 }
 
 #[cfg(test)]

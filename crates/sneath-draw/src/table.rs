@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use itertools::Itertools;
 use sneath_io::limits::excerpt;
 use sneath_io::table::Dialect;
+use sneath_io::unfinished::check_not_failed;
 use sneath_io::{Error, Input, Result};
 use sneath_tree::Tree;
 
@@ -128,18 +129,16 @@ fn read_rows(input: &mut Input) -> Result<Vec<Row>> {
     let read_row = |record: csv::Result<csv::ByteRecord>| {
         let record = record?;
         let line = record.position().map_or(1, csv::Position::line);
-        let fault = |message| Error::new(message).at_line(line);
-        let text = csv::StringRecord::from_byte_record(record)
-            .map_err(|_| fault("this row is not UTF-8 text").help("save the file as UTF-8"))?;
+        let text = csv::StringRecord::from_byte_record(record).map_err(|_| {
+            Error::new("this row is not UTF-8 text").at_line(line).help("save the file as UTF-8")
+        })?;
         let mut cells: Vec<_> = text.iter().map(|cell| cell.trim().to_owned()).collect();
         if dialect.delimiter == b' ' {
             cells.retain(|cell| !cell.is_empty());
         }
         let written = cells.len();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        if cells.join(" ").ends_with("failed: the output above is incomplete") {
-            return Err(fault("the tool that wrote this table failed; it is incomplete"));
-        }
+        check_not_failed(cells.join(" ").as_bytes()).map_err(|error| error.at_line(line))?;
         if cells.first().is_some_and(|cell| cell.starts_with("# ")) {
             cells.clear();
         }

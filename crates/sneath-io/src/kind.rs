@@ -40,6 +40,11 @@ impl Kind {
     /// As [`of`](Self::of), but a Nexus file is a matrix, a tree or an alignment, in that order of
     /// preference, if such a block begins near its start.
     pub fn of_content(input: &mut Input) -> Result<Self> {
+        Self::preferring(input, [Self::Matrix, Self::Tree, Self::Alignment])
+    }
+
+    /// As [`of_content`](Self::of_content), with another order of preference.
+    pub fn preferring(input: &mut Input, order: [Self; 3]) -> Result<Self> {
         const BLOCKS: [(&str, Kind); 4] = [
             ("distances", Kind::Matrix),
             ("trees", Kind::Tree),
@@ -55,16 +60,17 @@ impl Kind {
         let words = words.filter(|word| !word.is_empty());
         let mut begun = Vec::new();
         for (word, block) in words.clone().zip(words.skip(1)) {
-            if word.eq_ignore_ascii_case(b"begin") {
-                begun.push(block.to_ascii_lowercase());
-                if block.eq_ignore_ascii_case(b"distances") {
+            let is_named = |(name, _): &(&str, Kind)| block.eq_ignore_ascii_case(name.as_bytes());
+            if word.eq_ignore_ascii_case(b"begin")
+                && let Some((_, held)) = BLOCKS.into_iter().find(is_named)
+            {
+                begun.push(held);
+                if held == order[0] {
                     break;
                 }
             }
         }
-        let found =
-            BLOCKS.iter().find(|(name, _)| begun.iter().any(|block| block == name.as_bytes()));
-        Ok(found.map_or(kind, |&(_, kind)| kind))
+        Ok(order.into_iter().find(|wanted| begun.contains(wanted)).unwrap_or(kind))
     }
 
     /// The error for finding this kind where `wanted` (such as "a tree") should be.

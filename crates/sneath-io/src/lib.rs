@@ -18,12 +18,17 @@ pub mod limits;
 pub mod memory;
 pub mod nexus;
 pub mod number;
+mod origin;
 pub mod parallel;
 mod progress;
 pub mod simd;
+mod spares;
 pub mod table;
+pub mod unfinished;
 
 pub use error::{Error, Result};
 pub use input::{Input, widen_pipe};
 pub use kind::Kind;
+pub use origin::Origin;
 pub use progress::Progress;
+pub use spares::Spares;

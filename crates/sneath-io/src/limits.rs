@@ -1,5 +1,6 @@
 //! The stated limits on input, and the one check that every name passes.
 
+pub use crate::unfinished::check_not_failed;
 use crate::{Error, Result};
 
 /// The longest name, in bytes.
@@ -17,15 +18,6 @@ pub const MAX_DISTANCE: f64 = 1e30;
 /// The error for a line past [`MAX_MATRIX_LINE_BYTES`].
 pub fn line_too_long() -> Error {
     Error::new(format!("the line is over {} MB long, the limit", MAX_MATRIX_LINE_BYTES / 1_000_000))
-}
-
-/// Refuses the line with which a failed tool marks its output as unfinished.
-#[inline]
-pub fn check_not_failed(line: &[u8]) -> Result<()> {
-    if line.ends_with(b" failed: the output above is incomplete") {
-        return Err(Error::new(format!("the input is cut short: {}", excerpt(line))));
-    }
-    Ok(())
 }
 
 /// Checks that a name is text that every output format can carry.

@@ -14,10 +14,8 @@
 //! ```
 
 use crate::limits::{checked_name, excerpt};
+use crate::unfinished::{self, refuse_failure_notice};
 use crate::{Input, Result};
-
-/// How the line ends that a failed tool appends to its output.
-const FAILURE_NOTICE: &[u8] = b" failed: the output above is incomplete";
 
 /// Walks the blocks of a Nexus file and stops at the commands of the wanted ones.
 #[derive(Debug, Default)]
@@ -121,7 +119,7 @@ pub fn word(input: &mut Input) -> Result<Option<Vec<u8>>> {
         Some(b';' | b'=' | b',') => 1,
         Some(_) => input.peek_until(|bytes| bytes.iter().position(ends_word))?.len(),
     };
-    refuse_failure_notice(input, length + FAILURE_NOTICE.len())?;
+    refuse_failure_notice(input, length + unfinished::ENDING.len())?;
     Ok(Some(input.advance(length)).filter(|word| word != b";").map(<[u8]>::to_vec))
 }
 
@@ -169,17 +167,6 @@ pub fn quoted(input: &mut Input) -> Result<Vec<u8>> {
         }
         text.push(quote);
     }
-}
-
-/// Refuses the notice of a failed tool among the next `length` bytes. Text that is skipped, or
-/// taken as it is, could otherwise hide it.
-pub fn refuse_failure_notice(input: &mut Input, length: usize) -> Result<()> {
-    let unread = input.peek(length)?;
-    let Some(at) = memchr::memmem::find(&unread[..length.min(unread.len())], FAILURE_NOTICE) else {
-        return Ok(());
-    };
-    input.advance(at);
-    Err(input.error("the tool that wrote this input failed, and left it incomplete"))
 }
 
 /// Appends a name as a Newick or Nexus word, quoted if it holds a blank or one of `punctuation`.

@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use crate::limits::{check_not_failed, checked_name};
+use crate::limits::checked_name;
+use crate::unfinished::check_not_failed;
 use crate::{Input, Result};
 
 /// How a table parts its cells.

@@ -4,7 +4,6 @@ mod cell;
 mod farris;
 mod matrix;
 mod read;
-mod spares;
 mod taxa;
 mod triangle;
 pub mod write;

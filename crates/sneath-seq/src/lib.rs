@@ -23,7 +23,6 @@ mod line;
 mod model;
 mod options;
 mod read;
-mod spares;
 
 pub use alignment::{Alignment, MAX_SITES};
 pub use alphabet::{Ambiguous, DataType};
@@ -31,4 +30,3 @@ pub use distances::{ClosePair, Closeness, Distances, Row, Workspace};
 pub use model::Model;
 pub use options::{Deletion, Options, Undefined};
 pub use read::{Dots, Reader};
-pub use spares::Spares;

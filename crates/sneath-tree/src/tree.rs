@@ -127,7 +127,7 @@ impl Tree {
     }
 
     /// The tips below each node, as a run of their numbers in written order.
-    pub(crate) fn tip_runs(&self) -> Vec<Range<u32>> {
+    pub fn tip_runs(&self) -> Vec<Range<u32>> {
         let mut runs = vec![0..0; self.nodes.len()];
         let mut tips = 0;
         for (node, run) in runs.iter_mut().enumerate() {

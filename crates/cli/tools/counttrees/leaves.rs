@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use sneath_io::{Error, Input, Kind, Result, nexus};
+use sneath_io::{Error, Input, Kind, Result};
 
 use super::MAX_ROWS;
 
@@ -74,12 +74,12 @@ fn taxa(mut input: Input) -> Result<Vec<Leaves>> {
     fn named<'a>(names: impl Iterator<Item = &'a str>) -> Leaves {
         Leaves::Taxa(names.map(str::to_owned).collect())
     }
-    let kind = match Kind::of(&mut input)? {
-        Kind::Nexus => nexus_kind(&mut input)?,
-        kind => kind,
-    };
+    // A Nexus file of several kinds has the same taxa in each, but may hold many trees.
+    let kind = Kind::preferring(&mut input, [Kind::Alignment, Kind::Matrix, Kind::Tree])?;
     match kind {
-        Kind::Tree => sneath_tree::Reader::new(input).map_ok(|tree| named(tree.names())).collect(),
+        Kind::Tree | Kind::Nexus => {
+            sneath_tree::Reader::new(input).map_ok(|tree| named(tree.names())).collect()
+        }
         Kind::Alignment => {
             sneath_seq::Reader::new(input).map_ok(|data| named(data.taxa().iter())).collect()
         }
@@ -89,17 +89,4 @@ fn taxa(mut input: Input) -> Result<Vec<Leaves>> {
         }
         _ => Err(kind.mismatch(&input, "a matrix, an alignment or a tree")),
     }
-}
-
-/// Judges by the blocks that begin early. A file of several kinds has the same taxa in each.
-fn nexus_kind(input: &mut Input) -> Result<Kind> {
-    const HEAD: usize = 1 << 24;
-    let head = input.peek(HEAD)?;
-    let holds = |blocks| {
-        let command = Input::from_bytes("", head)
-            .and_then(|mut head| nexus::Scanner::default().next_command(&mut head, blocks));
-        matches!(command, Ok(Some(_)))
-    };
-    let kinds = [(&["data", "characters"][..], Kind::Alignment), (&["distances"], Kind::Matrix)];
-    Ok(kinds.into_iter().find(|(blocks, _)| holds(blocks)).map_or(Kind::Tree, |(_, kind)| kind))
 }

@@ -8,6 +8,7 @@ use sneath_seq::{Ambiguous, DataType, Deletion, Dots, Model, Undefined};
 use super::shard::Shard;
 use crate::common::Common;
 use crate::matrix_output::MatrixOutput;
+use crate::values::{non_negative, one_of};
 
 const MAX_REPLICATES: u64 = 1_000_000;
 
@@ -130,20 +131,6 @@ fn model() -> impl TypedValueParser<Value = Model> {
     PossibleValuesParser::new(Model::all().map(value)).try_map(|name| name.parse::<Model>())
 }
 
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(&'static str, T); N],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |wanted| {
-        let named = choices.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
-        named.map(|(_, choice)| choice).ok_or("no such choice")
-    })
-}
-
-fn non_negative(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
-    number.ok_or("expected a number that is not negative")
-}
-
 fn fraction(text: &str) -> Result<f64, &'static str> {
     non_negative(text).ok().filter(|&number| number <= 1.0).ok_or("expected a number from 0 to 1")
 }
@@ -154,6 +141,6 @@ fn undefined(text: &str) -> Result<Undefined, &'static str> {
         "na" => Ok(Undefined::Value(f64::NAN)),
         number => non_negative(number)
             .map(Undefined::Value)
-            .map_err(|_| "expected error, na or a number that is not negative"),
+            .map_err(|_| "expected error, na or a number, 0 or more"),
     }
 }

@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use sneath_io::parallel::map_ordered;
-use sneath_io::{Error, Input, Result};
+use sneath_io::{Error, Input, Result, Spares};
 use sneath_matrix::write::{Digits, Format};
-use sneath_seq::{Alignment, Closeness, Distances, Model, Options, Reader, Spares, Undefined};
+use sneath_seq::{Alignment, Closeness, Distances, Model, Options, Reader, Undefined};
 
 pub use arguments::Seqdist;
 use report::Report;

@@ -8,18 +8,19 @@ use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
 use sneath_infer::likeness::{self, Condition, Sampling};
-use sneath_io::{Error, Input, Kind, Result};
-use sneath_matrix::Matrix;
-use sneath_tree::{Tree, path_lengths};
+use sneath_io::{Input, Origin, Result};
+use sneath_matrix::Reader;
 
 use self::finding::Finding;
 use self::report::{Format, Report};
 use self::spool::Spool;
-use crate::common::{Common, Origin};
+use crate::common::Common;
+use crate::data_set::{DataSet, or_error};
 use crate::help::Manual;
 use crate::output::Output;
 use crate::reporter::Reporter;
 use crate::tool::Tool;
+use crate::values::non_negative;
 
 /// Test whether distances are ultrametric or additive
 ///
@@ -42,7 +43,7 @@ pub struct Ultracheck {
     /// the last place for a matrix printed with four or more fixed decimals, and otherwise 0. A
     /// ten-billionth of the largest distance is always added. A tolerance just above the worst
     /// excess can make a large matrix slow to pass.
-    #[arg(short, long, value_name = "T", value_parser = tolerance, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "T", value_parser = non_negative, allow_negative_numbers = true)]
     tolerance: Option<f64>,
 
     /// Copy the input to the output, only if all of it holds
@@ -69,16 +70,12 @@ pub struct Ultracheck {
     seed: u64,
 
     /// Output format
-    #[arg(short = 'O', long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(short = 'O', long = "output-format", alias = "format")]
+    #[arg(value_enum, default_value_t, ignore_case = true)]
     format: Format,
 
     #[command(flatten)]
     common: Common,
-}
-
-fn tolerance(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    number.ok_or("a tolerance is a number that is not negative")
 }
 
 impl Tool for Ultracheck {
@@ -119,28 +116,28 @@ impl Tool for Ultracheck {
         let spool = self.pass.then(Spool::default);
         let mut report = Report::new(self.format, self.condition());
         let mut all_hold = true;
-        for input in self.common.inputs() {
-            let input = if let Some(spool) = &spool { spool.record(input?)? } else { input? };
-            let file = input.name().into();
-            let mut origin = Origin { file, number: 0 };
-            for_each_data_set(input, |data_set| {
-                origin.number += 1;
-                if self.delta {
-                    return self.score(data_set, &origin, &mut report, out, reporter);
-                }
-                let finding =
-                    self.judge(data_set, reporter).map_err(|error| origin.blame(error))?;
-                all_hold &= finding.holds;
-                if let Some(reason) = &finding.reason {
-                    reporter.note(origin.blame(Error::new(reason)));
-                }
-                if self.pass { Ok(()) } else { report.verdict(out, &finding) }
-            })?;
+        let read = |input: Input| {
+            let input = if let Some(spool) = &spool { spool.record(input)? } else { input };
+            DataSet::read(input, Reader::new)
+        };
+        for data_set in self.common.sourced_data_sets(|input| or_error(read(input))) {
+            let (origin, data_set) = data_set?;
+            if self.delta {
+                self.score(data_set, &origin, &mut report, out, reporter)?;
+                continue;
+            }
+            let finding = self.judge(data_set, reporter).map_err(|error| origin.blame(error))?;
+            all_hold &= finding.holds;
+            if let Some(reason) = &finding.reason {
+                reporter.note(origin.error(reason));
+            }
+            if !self.pass {
+                report.verdict(out, &finding)?;
+            }
         }
         match spool {
             Some(spool) if all_hold => spool.copy_to(out)?,
-            // The file of -o must not be replaced by an empty one.
-            Some(_) => *out = Output::create(None)?,
+            Some(_) => out.keep_old_file(),
             None => {}
         }
         Ok(ExitCode::from(u8::from(!all_hold)))
@@ -178,27 +175,5 @@ impl Ultracheck {
             reporter.note(format_args!("the scores are from a sample of {count} quartets a taxon"));
         }
         report.deltas(out, &matrix.taxa, &deltas)
-    }
-}
-
-enum DataSet {
-    Matrix(Matrix),
-    Tree(Tree),
-}
-
-impl DataSet {
-    fn into_matrix(self) -> Result<Matrix> {
-        match self {
-            Self::Matrix(matrix) => Ok(matrix),
-            Self::Tree(tree) => path_lengths(&tree),
-        }
-    }
-}
-
-fn for_each_data_set(mut input: Input, mut work: impl FnMut(DataSet) -> Result<()>) -> Result<()> {
-    if Kind::of_content(&mut input)? == Kind::Tree {
-        sneath_tree::Reader::new(input).try_for_each(|tree| work(DataSet::Tree(tree?)))
-    } else {
-        sneath_matrix::Reader::new(input).try_for_each(|matrix| work(DataSet::Matrix(matrix?)))
     }
 }

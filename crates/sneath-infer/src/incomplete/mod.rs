@@ -22,12 +22,10 @@ use self::shortlist::Criterion;
 use self::table::Table;
 use crate::forest::Forest;
 use crate::joining::{self, Engine, Method, Node};
+use crate::slots::LIMIT;
 
 /// Differences below this share of the largest distance are rounding noise.
 const SLACK: f64 = 1e-12;
-
-/// Sums over all pairs of nodes must stay far from overflow.
-const LIMIT: f64 = 1e250;
 
 /// The tree of a matrix in which NaN marks a missing distance, with a three-way root.
 ///

@@ -7,7 +7,7 @@ use sneath_matrix::{Cell, Matrix, Triangle};
 use super::{BLOCK, LANES, Team, load};
 
 /// Sums of millions of distances must stay far from overflow.
-const LIMIT: f64 = 1e250;
+pub(crate) const LIMIT: f64 = 1e250;
 
 /// The largest distance of a matrix that has taxa and no missing or absurd distance.
 pub(crate) fn largest_distance<C: Cell>(matrix: &Matrix<C>) -> Result<f64> {

@@ -21,14 +21,13 @@ mod pairs;
 
 use std::io::Write;
 
-use sneath_io::{Result, parallel};
+use sneath_io::{Result, Spares, parallel};
 
 pub use digits::Digits;
 pub use layout::{Format, Layout};
 pub(crate) use names::{PHYLIP_WIDTH, is_formula};
 pub use pairs::Pairs;
 
-use crate::spares::Spares;
 use crate::{Cell, Matrix};
 
 /// Writes a whole matrix, formatting blocks of rows on all threads.

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::dispatch;
 use itertools::Itertools;
-use sneath_io::{Error, Result};
+use sneath_io::{Error, Origin, Result};
 use sneath_matrix::Taxa;
 
 pub(crate) use alleles::Labels;
@@ -28,24 +28,6 @@ pub(crate) enum Band {
     Residues(Residues),
     /// For each locus, the allele of each sample.
     Alleles(Vec<Vec<Symbol>>),
-}
-
-/// Where a data set came from, for errors found after reading it.
-#[derive(Clone, Debug)]
-pub(crate) struct Origin {
-    pub file: String,
-    /// Its place in the file, from 1.
-    pub data_set: usize,
-}
-
-impl Origin {
-    pub fn error(&self, message: impl std::fmt::Display) -> Error {
-        let message = match self.data_set {
-            1 => message.to_string(),
-            later => format!("in data set {later}, {message}"),
-        };
-        Error::new(message).in_file(&self.file)
-    }
 }
 
 /// Named samples with one state for each column: DNA, protein or alleles.

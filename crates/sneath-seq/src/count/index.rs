@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use sneath_io::parallel::map_ordered;
-use sneath_io::{Error, Result};
+use sneath_io::{Error, Result, Spares};
 
 use super::Recipe;
 use super::gaps::Gaps;
@@ -73,7 +73,7 @@ impl Index {
         let per_job = JOB_CELLS.div_ceil(tiles * TILE * BAND);
         let jobs = std::iter::repeat_with(|| bands.by_ref().take(per_job).collect_vec());
         let mut index = Self { tiles: vec![vec![Line::default()]; tiles], ..Self::default() };
-        let planners = crate::Spares::default();
+        let planners = Spares::default();
         let plan = |job: Vec<(usize, B)>| {
             let mut planner: Planner = planners.take();
             planner.clear(tiles);

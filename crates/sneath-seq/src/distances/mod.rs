@@ -10,12 +10,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sneath_io::{Error, Result};
+use sneath_io::{Error, Origin, Result};
 use sneath_matrix::{Matrix, Taxa, Triangle};
 
 pub use close::{ClosePair, Closeness};
 
-use crate::alignment::Origin;
 use crate::count::{Block, Counter};
 use crate::model::{Formula, Likelihood};
 use crate::{Alignment, Model, Options};

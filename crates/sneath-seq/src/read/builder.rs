@@ -1,12 +1,12 @@
 //! The checks that every format of sequences shares, and the choice between DNA and protein.
 
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Result};
+use sneath_io::{Error, Origin, Result};
 use sneath_matrix::Taxa;
 
 use super::encode::{Census, Encoder, Row};
 use super::{Dots, Hints};
-use crate::alignment::{Alignment, BAND, Band, Labels, MAX_SITES, Origin, Residues};
+use crate::alignment::{Alignment, BAND, Band, Labels, MAX_SITES, Residues};
 use crate::alphabet::{DataType, GAPS};
 
 /// Letters are surely nucleotides when this share of them is A, C, G, T, U or N.

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use memchr::{memchr_iter, memchr2};
 use sneath_io::parallel::map_ordered;
-use sneath_io::{Input, Result};
+use sneath_io::{Input, Result, Spares};
 
 use super::Dots;
 use super::builder::Builder;
 use super::encode::{Encoder, Row, is_blank};
-use crate::Spares;
 
 const BATCH_BYTES: usize = 1 << 17;
 

@@ -9,9 +9,8 @@ mod phylip;
 mod profiles;
 
 use sneath_io::nexus::Scanner;
-use sneath_io::{Input, Kind, Result};
+use sneath_io::{Input, Kind, Origin, Result};
 
-use crate::alignment::Origin;
 use crate::{Alignment, DataType};
 use builder::Builder;
 
@@ -76,7 +75,7 @@ impl Reader {
     fn read(&mut self) -> Result<Option<Alignment>> {
         let Self { input, scanner, data_sets, .. } = self;
         let mut hints = self.hints;
-        let origin = Origin { file: input.name().to_owned(), data_set: *data_sets + 1 };
+        let origin = Origin { file: input.name().into(), number: *data_sets + 1 };
         if *data_sets > 0 && !input.skip_blank_lines()? {
             return Ok(None);
         }

@@ -5,11 +5,11 @@ use csv::ByteRecord;
 use itertools::Itertools;
 use sneath_io::limits::excerpt;
 use sneath_io::table::Dialect;
-use sneath_io::{Error, Input, Result, number};
+use sneath_io::{Error, Input, Origin, Result, number};
 use sneath_matrix::Taxa;
 
 use crate::DataType;
-use crate::alignment::{Alignment, BAND, Band, Labels, Origin};
+use crate::alignment::{Alignment, BAND, Band, Labels};
 use crate::alphabet::{MISSING, Symbol};
 
 const LOOKAHEAD: usize = 1 << 20;

@@ -8,7 +8,8 @@ mod tests;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use sneath_io::nexus::{refuse_failure_notice, skip_filler};
+use sneath_io::nexus::skip_filler;
+use sneath_io::unfinished::refuse_failure_notice;
 use sneath_io::{Error, Input, Kind, Result};
 
 use crate::{Tree, newick};

@@ -10,7 +10,7 @@ use sneath_io::{Error, Input, Result, simd};
 use super::Syntax;
 use super::block::Block;
 use super::source::Source;
-use crate::spares::Spares;
+use sneath_io::Spares;
 
 /// One reader and one consumer cannot keep more parsers than this busy.
 const MAX_THREADS: usize = 8;

@@ -1,8 +1,8 @@
-//! Reusing large buffers between jobs, whichever thread runs them.
+//! Buffers that threads hand on, because a fresh large one costs a page fault every 4 KiB.
 
 use std::sync::Mutex;
 
-/// A pool of buffers, such as [`Workspace`](crate::Workspace)s.
+/// A pool of buffers that jobs reuse, whichever thread runs them.
 #[derive(Debug, Default)]
 pub struct Spares<T>(Mutex<Vec<T>>);
 
