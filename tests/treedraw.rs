@@ -135,6 +135,7 @@ fn faulty_tables_and_matrices_are_refused() {
     refused(&color(r"name\tward\nA\tx\nA\ty\n", ""), &[":3:", "'A'", "twice"]);
     refused(&color(r"name\tward\nZ\tx\n", ""), &["no tip", "'A'"]);
     refused(&color(r"name,ward\nA,x\nB,Lyon, FR\n", ""), &[":3:", "3 cells"]);
+    refused(&color(r"name,ward\r\nA,x\r\nB,Lyon, FR\r\n", ""), &[":3:", "3 cells"]);
     refused(&color(r"name\nA\n", ""), &["column of groups"]);
     let cut = r"name\t5\nA\t1\n\ndistclust failed: the output above is incomplete\n";
     refused(&color(cut, ""), &["incomplete"]);

@@ -3,9 +3,7 @@
 use foldhash::{HashMap, HashMapExt, HashSet};
 use itertools::Itertools;
 use sneath_io::limits::excerpt;
-use sneath_io::table::Dialect;
-use sneath_io::unfinished::check_not_failed;
-use sneath_io::{Error, Input, Result};
+use sneath_io::{Error, Input, Result, Rows};
 use sneath_tree::Tree;
 
 use crate::Groups;
@@ -124,26 +122,22 @@ impl Table {
 }
 
 fn read_rows(input: &mut Input) -> Result<Vec<Row>> {
-    const HEAD: usize = 1 << 16;
-    let dialect = Dialect::of(input.peek(HEAD)?);
-    let read_row = |record: csv::Result<csv::ByteRecord>| {
-        let record = record?;
-        let line = record.position().map_or(1, csv::Position::line);
-        let text = csv::StringRecord::from_byte_record(record).map_err(|_| {
+    let (mut reader, mut record) = (Rows::new(input)?, csv::ByteRecord::new());
+    let mut rows = Vec::new();
+    while let Some(line) = reader.read(&mut record)? {
+        let cells =
+            record.iter().map(|cell| str::from_utf8(cell).map(|cell| cell.trim().to_owned()));
+        let mut cells: Vec<_> = cells.try_collect().map_err(|_| {
             Error::new("this row is not UTF-8 text").at_line(line).help("save the file as UTF-8")
         })?;
-        let mut cells: Vec<_> = text.iter().map(|cell| cell.trim().to_owned()).collect();
-        if dialect.delimiter == b' ' {
+        if reader.dialect().delimiter == b' ' {
             cells.retain(|cell| !cell.is_empty());
         }
         let written = cells.len();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        check_not_failed(cells.join(" ").as_bytes()).map_err(|error| error.at_line(line))?;
-        if cells.first().is_some_and(|cell| cell.starts_with("# ")) {
-            cells.clear();
+        if cells.first().is_some_and(|cell| !cell.starts_with("# ")) {
+            rows.push(Row { line, written, cells });
         }
-        Ok(Row { line, written, cells })
-    };
-    let rows = dialect.reader(input).into_byte_records().map(read_row);
-    rows.filter_ok(|row| !row.cells.is_empty()).collect()
+    }
+    Ok(rows)
 }

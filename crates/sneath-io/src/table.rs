@@ -1,6 +1,4 @@
-//! Delimited tables: which delimiter a file uses, and a `csv` reader for it.
-
-use std::io::Read;
+//! Delimited tables: which delimiter a file uses, and the cells of a line.
 
 use crate::limits::checked_name;
 use crate::unfinished::check_not_failed;
@@ -37,15 +35,6 @@ impl Dialect {
         let best = [b',', b';', b'\t'].into_iter().max_by_key(parted);
         // One comma in a title does not make a table of blanks comma-separated.
         Self { delimiter: best.filter(|best| 4 * parted(best) > sample.len()).unwrap_or(b' ') }
-    }
-
-    /// A reader of this dialect that returns the header as a record and allows ragged rows.
-    pub fn reader<R: Read>(self, source: R) -> csv::Reader<R> {
-        csv::ReaderBuilder::new()
-            .delimiter(self.delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(source)
     }
 }
 

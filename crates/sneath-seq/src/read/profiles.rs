@@ -4,15 +4,12 @@
 use csv::ByteRecord;
 use itertools::Itertools;
 use sneath_io::limits::excerpt;
-use sneath_io::table::Dialect;
-use sneath_io::{Error, Input, Origin, Result, number};
+use sneath_io::{Error, Input, Origin, Result, Rows, number};
 use sneath_matrix::Taxa;
 
 use crate::DataType;
 use crate::alignment::{Alignment, BAND, Band, Labels};
 use crate::alphabet::{MISSING, Symbol};
-
-const LOOKAHEAD: usize = 1 << 20;
 
 /// How callers, R, pandas and spreadsheets say that a locus has no allele.
 const NO_CALL: [&str; 22] = [
@@ -38,12 +35,9 @@ struct Table {
 
 /// Reads all that is left of `input`.
 pub(super) fn read(input: &mut Input, origin: Origin) -> Result<Alignment> {
-    let lines_before = input.line() - 1;
-    let head = input.peek(LOOKAHEAD)?;
-    let mut reader = Dialect::of(&head[..head.len().min(LOOKAHEAD)]).reader(input);
+    let mut rows = Rows::new(input)?;
     let (mut table, mut record) = (Table::default(), ByteRecord::new());
-    while reader.read_byte_record(&mut record)? {
-        let line = lines_before + record.position().map_or(1, csv::Position::line);
+    while let Some(line) = rows.read(&mut record)? {
         table.add(&record).map_err(|error| error.at_line(line))?;
     }
     table.finish(origin)
