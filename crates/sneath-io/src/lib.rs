@@ -20,6 +20,7 @@ pub mod nexus;
 pub mod number;
 mod origin;
 pub mod parallel;
+pub mod prefetch;
 mod progress;
 mod rows;
 pub mod simd;

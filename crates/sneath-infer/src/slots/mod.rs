@@ -6,12 +6,12 @@
 //! about its slots is held in arrays that vector loops run over.
 
 mod largest;
-pub(crate) mod prefetch;
 mod strip;
 mod team;
 
 use fearless_simd::{f64x8, prelude::*};
 pub(crate) use largest::{LIMIT, largest_distance};
+pub(crate) use sneath_io::prefetch;
 use sneath_matrix::{Cell, Triangle};
 pub(crate) use strip::Strip;
 pub(crate) use team::Team;

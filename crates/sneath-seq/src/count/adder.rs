@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use sneath_io::prefetch;
 
 use crate::line::{self, GROUP, Line, TILE};
 
@@ -40,7 +41,7 @@ impl<'a> Schedule<'a> {
         subtract: bool,
         sums: &mut [u32; TILE],
     ) {
-        sums.iter().step_by(ROUND).for_each(|sum| prefetch(sum));
+        sums.iter().step_by(ROUND).for_each(|sum| prefetch::for_reading(sum));
         let mut counts = [0; TILE];
         for start in rounds.clone().step_by(BATCH) {
             // A line is taken one register at a time, so that the planes stay in registers too.
@@ -78,7 +79,10 @@ impl<'a> Schedule<'a> {
             .zip(&self.rounds[batch.start + AHEAD..batch.end + AHEAD])
         {
             if word == 0 {
-                later.iter().for_each(|&line| prefetch(tile.as_ptr().wrapping_add(line as usize)));
+                // The lines lie too far apart for the processor to foresee.
+                later.iter().for_each(|&line| {
+                    prefetch::for_reading(tile.as_ptr().wrapping_add(line as usize))
+                });
             }
             let mut carries = [planes[0]; 4];
             for (quarter, chosen) in round.as_chunks::<4>().0.iter().enumerate() {
@@ -113,18 +117,4 @@ fn add_two<S: Simd>(plane: &mut S::u64s, a: S::u64s, b: S::u64s) -> S::u64s {
     let carry = (a & b) | (odd & *plane);
     *plane ^= odd;
     carry
-}
-
-/// The lines lie too far apart for the processor to foresee, and waiting for them would take
-/// most of the time.
-#[inline(always)]
-#[allow(unsafe_code, unused_unsafe, unused_variables)]
-fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch has no effect but on the cache, whatever the address, and every x86-64
-    // processor has the instruction.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
 }

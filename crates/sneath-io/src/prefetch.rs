@@ -3,7 +3,7 @@
 
 /// Starts to fetch the cache line at `address`.
 #[inline(always)]
-pub(crate) fn for_reading<T>(address: *const T) {
+pub fn for_reading<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has this instruction, and it never faults, whatever the address.
     unsafe {
@@ -16,7 +16,7 @@ pub(crate) fn for_reading<T>(address: *const T) {
 /// Starts to fetch the cache line at `address` and to take it from other cores. Stores do that
 /// one line at a time, which is slow between cores that share no cache.
 #[inline(always)]
-pub(crate) fn for_writing<T>(address: *const T) {
+pub fn for_writing<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: as above; the few CPUs that lack the instruction ignore it.
     unsafe {
