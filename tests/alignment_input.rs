@@ -135,3 +135,23 @@ fn faults_are_named_with_their_place() {
         sh_with("seqdist", text).refused(words);
     }
 }
+
+#[test]
+fn tables_that_are_not_headed_profiles_are_refused() {
+    for (table, word) in [
+        ("s1\tINF-1\tINF-2\tLNF\ns2\t1\t2\t4\ns3\t2\t2\t4\n", "header"),
+        ("a.fa\tecoli\t10\tadk(10)\tfumC(11)\nb.fa\tecoli\t11\tadk(10)\tfumC(4)\n", "header"),
+        ("s1\tACGTACGT\ns2\tACGTACGA\ns3\tTTTTTTTT\n", "FASTA"),
+        ("#OTU ID\tS1\tS2\tS3\notu1\t10\t0\t2\notu2\t1\t5\t3\n", "abundances"),
+        ("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\n1\t5\t.\n", "VCF"),
+        ("#mega\n!Format DataType=DNA;\n#a\nACGT\n", "any known form"),
+    ] {
+        sh_with("seqdist", table).refused(&[word]);
+    }
+}
+
+#[test]
+fn hierarchical_clusters_are_not_loci() {
+    let table = "Name\tHC0\tHC2\tadk\tfumC\ns1\t7\t7\t1\t2\ns2\t8\t9\t1\t3\n";
+    assert!(sh_with("seqdist -O long", table).ok().ends_with("s1\ts2\t1\t2\n"));
+}

@@ -118,3 +118,19 @@ fn input_past_a_limit_is_refused_in_little_memory() {
     capped(r"printf '3\na'; yes ' 1' | tr -d '\n'").refused(&["64 MB"]);
     capped(r"printf '2\na\nb 1e31\n'").refused(&["'a' and 'b'", "1e30"]);
 }
+
+#[test]
+fn a_column_is_taken_for_the_distances_only_if_nothing_else_could_be() {
+    assert_eq!(sh_with("nj", "s1,s2,sites,snp_dist\na,b,100,1\n").ok(), "(a:0.5,b:0.5);\n");
+    assert_eq!(sh_with("nj", "s1,s2,weight\na,b,1\n").ok(), "(a:0.5,b:0.5);\n");
+    sh_with("nj", "s1,s2,days,steps\na,b,100,1\n").refused(&["stdin:1", "'days'", "'distance'"]);
+    sh_with("nj", "s1,s2,percent_identity\na,b,99\n").refused(&["--similarity"]);
+    sh_with("distclust -t 5", "a\tb\t99.5\t900\t1000\n").refused(&["FastANI", "--similarity"]);
+    sh_with("nj", "a,b,0,5\na,c,0,7\nb,c,0,25\n").refused(&["decimal comma"]);
+}
+
+#[test]
+fn the_tables_of_other_tools_are_not_matrices() {
+    sh("ultracheck -a reference/input/example4.tsv | upgma").refused(&["--pass"]);
+    sh("distclust -t 0.5,0.7 reference/input/example4.tsv | distclust -t 1").refused(&["stdin"]);
+}

@@ -41,10 +41,10 @@ fn special_matrices() {
 #[test]
 fn identical_samples_form_one_group_that_collapses_to_a_polytomy() {
     let file = "cases/matrix/special/identical-samples.tsv";
-    assert_eq!(sh(&format!("nj {file}")).ok(), "((((A1:0,A2:0):0,A3:0):1,B:2):3,C:4,D:5);\n");
+    assert_eq!(sh(&format!("nj {file}")).ok(), "((A1:0,A2:0):0,A3:0,(B:2,(C:4,D:5):3):1);\n");
     assert_eq!(
         sh(&format!("nj --collapse {file}")).ok(),
-        "(((A1:0,A2:0,A3:0):1,B:2):3,C:4,D:5);\n"
+        "(A1:0,A2:0,A3:0,(B:2,(C:4,D:5):3):1);\n"
     );
 }
 

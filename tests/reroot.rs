@@ -127,3 +127,10 @@ fn mad_gives_the_same_bytes_for_any_threads_and_vectors() {
         assert_eq!(sh_with(command, &tree).ok(), expected);
     }
 }
+
+#[test]
+fn a_root_within_rounding_of_a_node_lies_on_it() {
+    let tree = "(((a:-0.166666666667,b:0.166666666667):0.125,c:-0.125):0.125,d:-0.125,e:0.125);";
+    let rooted = sh_with("reroot --minvar", tree).ok();
+    assert!(!rooted.contains("e-"), "{rooted}");
+}

@@ -95,3 +95,16 @@ fn refusals() {
         sh(&format!("cd cases/tree/special; treesupport {arguments}")).refused(&[word]);
     }
 }
+
+#[test]
+fn identical_sequences_strung_out_on_cancelling_branches_earn_nothing() {
+    let starts = [("a", "AAAA"), ("b", "AAAA"), ("c", "AAAA"), ("e", "CCAA"), ("f", "AACC")];
+    let fasta =
+        starts.map(|(name, start)| format!(">{name}\n{start}{}\n", "A".repeat(16))).concat();
+    for option in ["", "--tbe"] {
+        let tree = sh_with(&format!("seqdist -b 100 | nj | treesupport {option}"), &fasta).ok();
+        assert_eq!(tree.matches(")0:").count(), 2, "{tree}");
+    }
+    let consensus = sh_with("seqdist -b 100 | nj | treesupport --consensus majority", &fasta).ok();
+    assert_eq!(consensus.matches('(').count(), 1, "{consensus}");
+}

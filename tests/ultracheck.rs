@@ -195,3 +195,16 @@ fn bad_options_are_refused() {
         sh(&format!("ultracheck {options} {FOUR}")).refused(&[]);
     }
 }
+
+#[test]
+fn a_tree_is_forgiven_the_rounding_of_its_lengths_and_no_more() {
+    for (tree, status) in [
+        ("((A:0.33333,B:0.33333):0.33333,C:0.66667);", 0),
+        ("((A:0.33333,B:0.33333):0.33333,C:0.66669);", 1),
+        ("((A:0.01234567891,B:0.01234567891):1.111111111,C:1.12345679);", 0),
+        ("((A:0.3,B:0.3):0.3,C:0.7);", 1),
+        ("(A:1e-9,B:2e-9);", 1),
+    ] {
+        assert_eq!(sh_with("ultracheck", tree).status, status, "{tree}");
+    }
+}

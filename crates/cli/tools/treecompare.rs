@@ -51,7 +51,7 @@ pub struct Treecompare {
     /// cophenetic_r is the correlation between the distances and the tree's path lengths, and rss
     /// the sum of their squared differences. balanced_length is what balanced minimum evolution
     /// minimises, and needs no branch lengths. length is the sum of the tree's own.
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["all_pairs", "rooted"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all_pairs", "rooted", "format", "metric"])]
     matrix: Option<PathBuf>,
 
     #[command(flatten)]

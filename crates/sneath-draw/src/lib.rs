@@ -10,7 +10,7 @@
 //! let figure = Figure::new(&tree, Options::default());
 //! let mut picture = Vec::new();
 //! text::write(&mut picture, &figure, text::Style { ascii: true, ..text::Style::default() })?;
-//! assert_eq!(String::from_utf8_lossy(&picture).lines().next(), Some("     +----- A"));
+//! assert_eq!(String::from_utf8_lossy(&picture).lines().next(), Some("     +------ A"));
 //! # Ok::<(), sneath_io::Error>(())
 //! ```
 

@@ -228,19 +228,15 @@ impl Input {
 #[inline]
 fn count_line_ends(text: &[u8], after_cr: bool) -> u64 {
     const WORTH_VECTORS: usize = 32;
-    let Some(&first) = text.first() else { return 0 };
-    if text.len() > WORTH_VECTORS && !after_cr && memchr::memchr(b'\r', text).is_none() {
-        return memchr::memchr_iter(b'\n', text).count() as u64;
+    let follows_cr = |at: usize| at.checked_sub(1).map_or(after_cr, |before| text[before] == b'\r');
+    let ends_line = |&at: &usize| text[at] == b'\r' || (text[at] == b'\n' && !follows_cr(at));
+    if text.len() <= WORTH_VECTORS {
+        (0..text.len()).filter(ends_line).count() as u64
+    } else if !after_cr && memchr::memchr(b'\r', text).is_none() {
+        memchr::memchr_iter(b'\n', text).count() as u64
+    } else {
+        memchr::memchr2_iter(b'\n', b'\r', text).filter(ends_line).count() as u64
     }
-    let ends_line =
-        |after_cr: bool, byte: u8| u8::from(byte == b'\r' || (byte == b'\n' && !after_cr));
-    // Sums that fit a byte let the compiler use the narrowest lanes.
-    let pieces = text.chunks(128).zip(text[1..].chunks(128)).map(|(before, bytes)| {
-        let ends =
-            before.iter().zip(bytes).map(|(&before, &byte)| ends_line(before == b'\r', byte));
-        u64::from(ends.fold(0, u8::wrapping_add))
-    });
-    u64::from(ends_line(after_cr, first)) + pieces.sum::<u64>()
 }
 
 impl Read for Input {

@@ -24,6 +24,8 @@ pub enum Kind {
     Nexus,
     /// FASTQ reads.
     Reads,
+    /// Variant calls.
+    Variants,
     /// Not text: a workbook, an archive or another compression.
     Binary,
     /// None of these.
@@ -88,6 +90,7 @@ impl Kind {
                 ("Nexus with other blocks", "seqdist reads DATA, nj DISTANCES and reroot TREES")
             }
             Self::Reads => ("FASTQ reads", "assemble and align them, then run seqdist"),
+            Self::Variants => ("a VCF file", "make an alignment of it, then run seqdist"),
             Self::Binary => ("binary data", "save it as text; only gzip and zstd are unpacked"),
         };
         input.error(format!("this looks like {found}, not {wanted}")).help(help)
@@ -109,7 +112,9 @@ impl Kind {
         } else if starts("#nexus") {
             Self::Nexus
         } else if starts("#mega") {
-            Self::Matrix
+            if declares_sequences(text) { Self::Unknown } else { Self::Matrix }
+        } else if starts("##fileformat=vcf") {
+            Self::Variants
         } else if [">", "clustal", "muscle (", "# stockholm"].into_iter().any(starts) {
             Self::Alignment
         } else if starts("@") && lines.clone().nth(2).is_some_and(is_fastq_rule) {
@@ -168,6 +173,13 @@ fn heads_its_own_rows(head: &[u8]) -> bool {
     header.next() == Some(b"")
         && header.next() == name
         && row.next().and_then(number::parse).is_some()
+}
+
+/// Whether a MEGA header announces sequences, which are not read in that form.
+fn declares_sequences(text: &[u8]) -> bool {
+    let header = text[..text.len().min(4096)].to_ascii_lowercase();
+    let types = ["datatype=dna", "datatype=rna", "datatype=nucleotide", "datatype=protein"];
+    types.iter().any(|word| memchr::memmem::find(&header, word.as_bytes()).is_some())
 }
 
 fn is_fastq_rule(line: &[u8]) -> bool {

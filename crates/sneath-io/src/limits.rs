@@ -1,6 +1,5 @@
 //! The stated limits on input, and the one check that every name passes.
 
-pub use crate::unfinished::check_not_failed;
 use crate::{Error, Result};
 
 /// The longest name, in bytes.

@@ -14,6 +14,7 @@ mod edit;
 mod fit;
 pub mod newick;
 mod paths;
+mod reach;
 mod read;
 pub mod root;
 mod splits;

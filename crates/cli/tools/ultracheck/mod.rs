@@ -40,7 +40,8 @@ pub struct Ultracheck {
     /// Forgive an excess of up to T [default: the file's rounding]
     ///
     /// The excess is the largest distance, or sum, less the second largest. The default is 6 in
-    /// the last place for a matrix printed with four or more fixed decimals, and otherwise 0. A
+    /// the last place for a matrix printed with four or more fixed decimals, and otherwise 0. For
+    /// such a tree it is 1 in the last place for each branch on a path from the root. A
     /// ten-billionth of the largest distance is always added. A tolerance just above the worst
     /// excess can make a large matrix slow to pass.
     #[arg(short, long, value_name = "T", value_parser = non_negative, allow_negative_numbers = true)]
@@ -151,7 +152,9 @@ impl Ultracheck {
 
     fn judge(&self, data_set: DataSet, reporter: &Reporter) -> Result<Finding> {
         if let (DataSet::Tree(tree), false) = (&data_set, self.additive) {
-            return Finding::of_tree(tree, self.tolerance.unwrap_or(0.0));
+            let tolerance =
+                self.tolerance.unwrap_or_else(|| likeness::default_tree_tolerance(tree));
+            return Finding::of_tree(tree, tolerance);
         }
         let matrix = data_set.into_matrix()?;
         let tolerance = self.tolerance.unwrap_or_else(|| likeness::default_tolerance(&matrix));

@@ -36,7 +36,7 @@ use sneath_io::number::denoise;
 use sneath_io::{Progress, Result};
 use sneath_matrix::{Cell, Matrix};
 
-pub use self::clock::check_tree;
+pub use self::clock::{check_tree, default_tree_tolerance};
 pub use self::delta::{Deltas, Sampling, deltas};
 use self::fit::Fit;
 use self::hierarchy::Hierarchy;

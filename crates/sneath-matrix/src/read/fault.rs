@@ -74,16 +74,18 @@ impl Fault {
             Problem::Diagonal { found, maximum: Some(maximum) } => Error::new(format!(
                 "the similarity of {a} to itself is {found}, not the maximum of {maximum}"
             )),
-            Problem::Diagonal { found: found @ (..0.0 | f64::INFINITY), .. } => {
-                Error::new(format!("the distance from {a} to itself is {found}, not 0"))
-            }
             Problem::Diagonal { found, maximum: None } => {
-                let found = shortest(found);
-                Error::new(format!("the distance from {a} to itself is {found}, not 0")).help(
-                    format!(
-                        "if these are similarities, distconv --similarity {found} converts them"
+                let maximum =
+                    [1.0, 100.0].into_iter().find(|full| (found / full - 1.0).abs() < 0.02);
+                let help = match maximum {
+                    Some(full) => format!(
+                        "if these are similarities, distconv --similarity {full} converts them"
                     ),
-                )
+                    None => {
+                        "each taxon needs a row and a column; in R, write as.matrix(d)".to_owned()
+                    }
+                };
+                Error::new(format!("the distance from {a} to itself is {found}, not 0")).help(help)
             }
             Problem::Conflict(first, second) => {
                 let (first, second) = (shortest(first), shortest(second));

@@ -20,6 +20,10 @@ const NO_CALL: [&str; 22] = [
 /// Columns that describe a whole profile; they would add one to every distance.
 const NOT_LOCI: [&str; 5] = ["ST", "cgST", "rST", "clonal_complex", "scheme"];
 
+/// How microbiome tools head the names of a table of abundances.
+const ABUNDANCE_CORNERS: [&str; 7] =
+    ["#OTU ID", "#OTU_ID", "OTU ID", "OTU_ID", "OTU", "ASV", "Feature ID"];
+
 const ONLY_LOCI: &str = "keep only the names and the loci, with 0 for a missing call";
 
 #[derive(Debug, Default)]
@@ -69,18 +73,33 @@ impl Table {
             self.header = [&b""[..]].into_iter().chain(&self.header).collect();
         }
         let headings = self.header.iter().map(<[u8]>::trim_ascii).enumerate().skip(1);
-        let is_call = |(place, heading)| {
+        let is_call = |(place, heading): (usize, &[u8])| {
             Labels::number(heading).is_some_and(|number| number as usize != place)
+                || heading.starts_with(b"INF-")
         };
         if 2 * headings.clone().filter(|&heading| is_call(heading)).count() >= self.header.len() {
-            return Err(Error::new("the table starts with alleles, not with the names of loci")
-                .help("add a header row"));
+            return Err(no_header());
+        }
+        if is_among(&ABUNDANCE_CORNERS, self.header[0].trim_ascii()) {
+            return Err(Error::new(
+                "this looks like a table of abundances, not of allele profiles",
+            )
+            .help("compute distances between its samples elsewhere; nj and upgma read those"));
         }
         for (cell, heading) in headings {
             if heading.eq_ignore_ascii_case(b"distance") {
                 return Err(distances());
             }
-            if heading.is_empty() || is_among(&NOT_LOCI, heading) {
+            if heading.len() >= 8 && heading.iter().all(|byte| b"ACGTUNacgtun-".contains(byte)) {
+                return Err(
+                    Error::new("this looks like a table of sequences").help("write them as FASTA")
+                );
+            }
+            // EnteroBase's HC0, HC2, … are clusters of whole profiles.
+            if heading.is_empty()
+                || is_among(&NOT_LOCI, heading)
+                || matches!(heading, [b'H', b'C', b'0'..=b'9', ..])
+            {
                 continue;
             }
             if !self.labels.loci.insert(heading.into()) {
@@ -106,7 +125,12 @@ impl Table {
         for (band, cells) in self.bands.iter_mut().zip(self.cells.chunks(BAND)) {
             for &cell in cells {
                 let call = &record[cell];
-                band.push(Labels::number(call).map_or_else(|| allele(call, &mut self.labels), Ok)?);
+                band.push(match Labels::number(call) {
+                    Some(number) => number,
+                    // No locus has an allele of its own name.
+                    None if call == &self.header[cell] => return Err(no_header()),
+                    None => allele(call, &mut self.labels)?,
+                });
             }
         }
         Ok(())
@@ -185,6 +209,10 @@ fn allele(call: &[u8], labels: &mut Labels) -> Result<Symbol> {
 
 fn is_among(words: &[&str], text: &[u8]) -> bool {
     words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(text))
+}
+
+fn no_header() -> Error {
+    Error::new("the table starts with alleles, not with the names of loci").help("add a header row")
 }
 
 fn distances() -> Error {

@@ -4,6 +4,7 @@ use sneath_io::Result;
 use sneath_io::number::denoise;
 
 use super::Unrooted;
+use crate::reach::farthest_tips;
 use crate::{NodeId, Tree};
 
 /// Writing lengths to 12 digits changes a path by less than this share of the tree's scale.
@@ -15,25 +16,12 @@ pub(super) const TIED_SQUARES: f64 = 1e-13;
 /// Roots halfway along the longest path between two tips, in O(n). Lengths may be negative.
 pub fn midpoint(tree: Tree) -> Result<Tree> {
     let search = Search::new(tree)?;
-    let tree = &search.unrooted.tree;
-    // The two longest descents from each node, through different children.
-    let start = |node| [if tree.is_tip(node) { 0.0 } else { f64::MIN }, f64::MIN];
-    let mut down: Vec<[f64; 2]> = tree.nodes().map(start).collect();
-    for (node, parent) in tree.branches().rev() {
-        let (descent, [best, second]) = (down[node][0] + search.length(node), down[parent]);
-        down[parent] = [best.max(descent), second.max(best.min(descent))];
-    }
-    // The longest path from each node that starts upwards.
-    let mut up = vec![f64::MIN; down.len()];
-    for (node, parent) in tree.branches() {
-        let [best, second] = down[parent];
-        let sideways = if down[node][0] + search.length(node) == best { second } else { best };
-        up[node] = up[parent].max(sideways) + search.length(node);
-    }
+    let reach = farthest_tips(&search.unrooted.tree, |node| search.length(node));
     Ok(search.best(ROUNDING * search.scale, |node| {
-        let middle = (up[node] - down[node][0]) / 2.0;
+        let [down, up] = reach[node];
+        let middle = (up - down) / 2.0;
         let height = search.clamp(node, middle);
-        Point { height, score: (middle - height).abs() - (up[node] + down[node][0]) }
+        Point { height, score: (middle - height).abs() - (up + down) }
     }))
 }
 
@@ -126,10 +114,10 @@ impl Search {
             return old;
         }
         let length = self.length(node);
-        let halves = match [height, length - height].map(|half| denoise(half, self.scale)) {
-            [0.0, _] => [0.0, length],
-            [_, 0.0] => [length, 0.0],
-            halves => halves,
+        let halves = match [height, length - height] {
+            [below, _] if below.abs() <= ROUNDING * self.scale => [0.0, length],
+            [_, above] if above.abs() <= ROUNDING * self.scale => [length, 0.0],
+            halves => halves.map(|half| denoise(half, self.scale)),
         };
         halves.map(Some)
     }

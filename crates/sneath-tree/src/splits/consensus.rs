@@ -22,9 +22,10 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use sneath_io::Result;
 
+use super::evidence::Evidence;
 use super::nesting::{Clade, Nesting};
 use super::support::percent;
-use super::{Key, clade_keys, is_evidence, name_key, require_same_tips};
+use super::{Key, clade_keys, name_key, require_same_tips};
 use crate::{Builder, Tree, root};
 
 /// Which splits the consensus keeps.
@@ -95,7 +96,7 @@ pub struct Clades<'a> {
 impl Clades<'_> {
     /// Counts a tree.
     pub fn add(&mut self, Aligned { tree, keys }: &Aligned) {
-        let mut numbers = vec![0; keys.len()];
+        let (mut numbers, evidence) = (vec![0; keys.len()], Evidence::new(tree, self.zero));
         for node in tree.nodes().rev() {
             numbers[node] = *self.index.entry(keys[node]).or_insert_with(|| {
                 let start = self.parts.len();
@@ -106,7 +107,7 @@ impl Clades<'_> {
             });
             let clade = &mut self.list[numbers[node] as usize];
             let is_trivial = clade.size == 1 || clade.size as usize + 1 >= self.names.len();
-            if is_trivial || is_evidence(tree.length(node), self.zero) {
+            if is_trivial || evidence.counts(node, tree.length(node)) {
                 clade.count += 1;
                 clade.total_length += tree.nodes[node].length;
             }

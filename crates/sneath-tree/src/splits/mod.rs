@@ -6,6 +6,7 @@
 
 pub mod compare;
 pub mod consensus;
+mod evidence;
 mod nesting;
 pub mod support;
 #[cfg(test)]
@@ -45,6 +46,10 @@ struct Split {
 }
 
 impl Split {
+    fn is_informative(&self, evidence: &evidence::Evidence) -> bool {
+        !self.is_trivial && evidence.counts(self.node as usize, self.length())
+    }
+
     fn length(&self) -> Option<f64> {
         Some(self.length).filter(|length| !length.is_nan())
     }
@@ -127,11 +132,6 @@ fn clade_keys(tree: &Tree) -> Vec<Key> {
         keys[parent] = keys[parent].wrapping_add(keys[node]);
     }
     keys
-}
-
-/// Whether a branch is evidence for its split: one no longer than `zero` was placed arbitrarily.
-fn is_evidence(length: Option<f64>, zero: f64) -> bool {
-    length.is_none_or(|length| length.abs() > zero)
 }
 
 /// Refuses a tree whose tips are not those of `first`, naming one. Equal `keys` of all their tips

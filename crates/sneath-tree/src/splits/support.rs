@@ -17,8 +17,9 @@
 
 use sneath_io::{Result, number};
 
+use super::evidence::Evidence;
 use super::transfer::Transfer;
-use super::{Index, Split, Splits, View, is_evidence, require_same_tips};
+use super::{Index, Split, Splits, View, require_same_tips};
 use crate::Tree;
 
 /// What a replicate that lacks a split gives it.
@@ -70,7 +71,8 @@ impl Reference {
     /// Prepares to score `tree`, counting branches no longer than `zero` as having no length.
     pub fn new(tree: Tree, method: Method, zero: f64) -> Result<Self> {
         let splits = Splits::new(&tree, View::Unrooted);
-        let can_earn = |split: &Split| !split.is_trivial && is_evidence(split.length(), zero);
+        let evidence = Evidence::new(&tree, zero);
+        let can_earn = |split: &Split| split.is_informative(&evidence);
         let mut full_marks: Vec<u32> = splits.list.iter().map(|s| can_earn(s).into()).collect();
         let transfer = match method {
             Method::Felsenstein => None,
@@ -88,7 +90,8 @@ impl Reference {
     pub fn score(&self, replicate: &Tree) -> Result<Score> {
         let splits = Splits::new(replicate, View::Unrooted);
         require_same_tips(&self.tree, replicate, [self.index.splits.all_tips, splits.all_tips])?;
-        let counts = |split: &Split| !split.is_trivial && is_evidence(split.length(), self.zero);
+        let evidence = Evidence::new(replicate, self.zero);
+        let counts = |split: &Split| split.is_informative(&evidence);
         let mut points = vec![0; self.full_marks.len()];
         for split in splits.list.iter().filter(|split| counts(split)) {
             if let Some(place) = self.index.find(split.key) {

@@ -143,8 +143,10 @@ fn unrecognised(cells: &Cells, header: Option<&Cells>, after_another: bool) -> E
     let start = excerpt(&cells[0]);
     if let Some(header) = header {
         let names = excerpt(header.join(&b' ').trim_ascii());
-        Error::new(format!("the row {start} is not among the column names {names}"))
-            .help("rows and columns need the same names; seqdist reads allele profiles")
+        Error::new(format!("the row {start} is not among the column names {names}")).help(
+            "rows and columns need the same names (in R, check.names = FALSE keeps them); \
+                   seqdist reads allele profiles",
+        )
     } else if after_another {
         Error::new(format!("the line that starts with {start} follows a complete matrix"))
             .help("remove it, or start it with #")

@@ -1,26 +1,33 @@
 //! The long form: two names and a distance on each line, and perhaps more columns.
 
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Result};
+use sneath_io::{Error, Result, number};
 
 use super::detect::{is_remark, unguard};
+use super::sniff::{Cells, distance_heading, has_word, is_number};
 use crate::Taxa;
 use crate::read::builder::Builder;
 use crate::read::fault::not_a_number;
 use crate::read::text::{Line, Lines, Syntax, TEXT};
 
-const SIMILARITY_HEADINGS: [&str; 5] = ["ani", "aai", "identity", "pident", "similarity"];
+const SIMILARITY_WORDS: [&str; 5] = ["ani", "aai", "identity", "pident", "similarity"];
+const SIMILARITY_HELP: &str = "distconv --similarity 100 converts percentages";
 
 /// Reads pairs until the input ends or the header comes again.
 pub(super) fn read(lines: &mut Lines, has_header: bool, builder: &mut Builder) -> Result<()> {
     let syntax = lines.syntax();
     let Some(first) = lines.peek(0)? else { return Ok(()) };
-    let width = cells(first, syntax).len();
+    let (first_cells, first_number) = (cells(first, syntax), first.number());
+    let (width, wants_similarity) = (first_cells.len(), builder.options.similarity.is_some());
     let header = has_header.then(|| first.text().to_vec());
-    if has_header {
-        check_heading(first, syntax, builder)?;
+    let checked = if has_header {
         lines.advance(1);
-    }
+        let row = lines.peek(0)?.map(|line| cells(line, syntax)).unwrap_or_default();
+        check_heading(&first_cells, &row, distance_column(syntax), wants_similarity)
+    } else {
+        check_unheaded(&first_cells, syntax, wants_similarity)
+    };
+    checked.map_err(|error| error.at_line(first_number))?;
     let mut columns = [Column::default(); 2];
     while let Some(line) = lines.peek(0)? {
         let (names, distance) = (line.names(), line.values()[0]);
@@ -69,15 +76,42 @@ impl Column {
     }
 }
 
-/// Without a diagonal, only its heading shows a column to hold similarities.
-fn check_heading(header: Line, syntax: Syntax, builder: &Builder) -> Result<()> {
-    let is_similarity = |cell: &&Vec<u8>| {
-        SIMILARITY_HEADINGS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+/// Refuses a column that its heading shows to hold similarities, or that is one of several with
+/// nothing to mark it out. `row` is the first pair.
+fn check_heading(header: &Cells, row: &Cells, column: usize, wants_similarity: bool) -> Result<()> {
+    // R writes no heading above the row numbers.
+    let column = column - usize::from(row.len() == header.len() + 1 && is_number(&row[0]));
+    let Some((heading, later)) = header.get(column..).and_then(<[_]>::split_first) else {
+        return Ok(());
     };
-    match cells(header, syntax).get(distance_column(syntax)).filter(is_similarity) {
-        Some(heading) if builder.options.similarity.is_none() => {
-            let message = format!("the column {} holds similarities", excerpt(heading));
-            Err(header.error(message).help("distconv --similarity 100 converts percentages"))
+    let (name, is_distance) = (excerpt(heading), distance_heading(heading).is_some());
+    let is_similarity = SIMILARITY_WORDS.iter().any(|word| has_word(heading, word)) && !is_distance;
+    if is_similarity && !wants_similarity {
+        Err(Error::new(format!("the column {name} holds similarities")).help(SIMILARITY_HELP))
+    } else if header.starts_with(&[b"condition".into(), b"holds".into()]) {
+        Err(Error::new("this is the verdict of ultracheck, not a distance matrix")
+            .help("ultracheck --pass hands the matrix on"))
+    } else if !is_distance && !is_similarity && later.iter().any(|heading| !heading.is_empty()) {
+        Err(Error::new(format!("{name} or a later column may hold the distances"))
+            .help("head the right one 'distance'"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Refuses a first line that, with no header to say, is likely not to hold a distance.
+fn check_unheaded(row: &Cells, syntax: Syntax, wants_similarity: bool) -> Result<()> {
+    let is_whole = |cell: &Vec<u8>| !cell.is_empty() && cell.iter().all(u8::is_ascii_digit);
+    let is_identity = |cell| number::parse(cell).is_some_and(|ani| (70.0..=100.0).contains(&ani));
+    match row.get(2..).unwrap_or_default() {
+        [ani, mapped, all]
+            if is_whole(mapped) && is_whole(all) && is_identity(ani) && !wants_similarity =>
+        {
+            Err(Error::new("this looks like FastANI's similarities").help(SIMILARITY_HELP))
+        }
+        [whole, fraction] if syntax.delimiter == b',' && is_whole(whole) && is_whole(fraction) => {
+            Err(Error::new("the last two cells may be one number with a decimal comma")
+                .help("write 0.5 with a point, or add a header such as a,b,distance,sites"))
         }
         _ => Ok(()),
     }
@@ -103,7 +137,7 @@ fn distance_column(syntax: Syntax) -> usize {
     syntax.pair_columns.map_or(2, |columns| columns.distance)
 }
 
-fn cells(line: Line, syntax: Syntax) -> Vec<Vec<u8>> {
+fn cells(line: Line, syntax: Syntax) -> Cells {
     let mut cells = Vec::new();
     syntax.splitter().split(line.text(), |cell| cells.push(cell.to_vec()));
     cells

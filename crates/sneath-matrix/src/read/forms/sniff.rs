@@ -51,8 +51,8 @@ pub(super) fn long_header(rows: &[Cells]) -> Option<PairColumns> {
     let unheaded = usize::from(row.len() == first.len() + 1 && is_number(&row[0]));
     let first_name = usize::from(is_blank || unheaded == 1);
     let heading = |column: usize| first.get(column - unheaded);
-    let mut columns = first_name + 2..row.len();
-    let named = columns.find(|&column| heading(column).is_some_and(|cell| names_distances(cell)));
+    let fit = |&column: &usize| heading(column).and_then(|cell| distance_heading(cell));
+    let named = (first_name + 2..row.len()).filter(|column| fit(column).is_some()).min_by_key(fit);
     let distance = named.unwrap_or(first_name + 2);
     let has_names = match first_name {
         0 => named.is_some() || !is_other_table(rest),
@@ -69,7 +69,9 @@ pub(super) fn long_header(rows: &[Cells]) -> Option<PairColumns> {
 pub(super) fn first_pair(rows: &[Cells]) -> Option<PairColumns> {
     let first = rows.first()?;
     let is_pair = is_value(first.get(2)?) && !first[0].is_empty();
-    (is_pair && !is_square(rows) && (first.len() == 3 || !is_other_table(rows)))
+    // `distclust` heads its clusters with `name` and its thresholds.
+    let is_surely_pair = first.len() == 3 && first[0] != b"name";
+    (is_pair && !is_square(rows) && (is_surely_pair || !is_other_table(rows)))
         .then_some(PairColumns { first_name: 0, distance: 2 })
 }
 
@@ -97,9 +99,17 @@ fn is_other_table(rows: &[Cells]) -> bool {
     })
 }
 
-fn names_distances(heading: &[u8]) -> bool {
-    let known = ["distance", "distances", "dist", "snps", "snp_distance", "value"];
-    known.iter().any(|word| heading.eq_ignore_ascii_case(word.as_bytes()))
+/// How well `heading` names distances, if it does: the lower the better.
+pub(super) fn distance_heading(heading: &[u8]) -> Option<usize> {
+    const WORDS: [&str; 8] =
+        ["distance", "distances", "dist", "dissimilarity", "snps", "snp", "differences", "diffs"];
+    let is_value = heading.eq_ignore_ascii_case(b"value");
+    WORDS.iter().position(|word| has_word(heading, word)).or(is_value.then_some(WORDS.len()))
+}
+
+pub(super) fn has_word(heading: &[u8], word: &str) -> bool {
+    let mut words = heading.split(|byte| !byte.is_ascii_alphabetic());
+    words.any(|found| found.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// A comma if the cells show it to be one. `1,234` and `1.234` show nothing, and the one that is

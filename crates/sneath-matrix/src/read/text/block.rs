@@ -5,8 +5,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 use sneath_io::Result;
-use sneath_io::limits::check_not_failed;
 use sneath_io::table::Splitter;
+use sneath_io::unfinished::check_not_failed;
 
 use super::cells::{Cells, Decimals, TEXT, parse_cell, parse_short};
 use super::line::{Line, Span, words};
