@@ -1,7 +1,7 @@
 complete -c ultracheck -s t -l tolerance -d 'Forgive an excess of up to T [default: the file\'s rounding]' -r
 complete -c ultracheck -l quartets -d 'With --delta, quartets to sample for each taxon' -r
 complete -c ultracheck -l seed -d 'With --delta, the seed of the sample' -r
-complete -c ultracheck -s O -l format -d 'Output format' -r -f -a "tsv\t''
+complete -c ultracheck -s O -l output-format -d 'Output format' -r -f -a "tsv\t''
 json\t''"
 complete -c ultracheck -s o -l output -d 'Write to FILE, replacing it only on success' -r -F
 complete -c ultracheck -s j -l threads -d 'Threads to use [default: all available]' -r
