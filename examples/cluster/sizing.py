@@ -8,7 +8,7 @@ from pathlib import Path
 
 FIXED_BYTES = 200e6
 HEADROOM = 1.2
-BYTES_A_PAIR = {"nj": 8, "bionj": 16, "bme": 48}
+BYTES_A_PAIR = {"nj": 8, "bionj": 8, "bme": 32}
 SUPPORT_BYTES_A_TAXON = 2000
 # The most that text is assumed to shrink under zstd, whose files Python cannot open.
 ZSTD_RATIO = 100
