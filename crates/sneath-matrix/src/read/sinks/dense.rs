@@ -146,7 +146,10 @@ impl<C: Cell> Sink for Dense<C> {
         let (later, earlier) = (a.max(b), a.min(b));
         check_counts::<C>(a, b, &[distance])?;
         if later >= self.triangle.size() {
+            let held = self.triangle.cells().len();
             self.triangle.resize(later + later / 32 + TILE)?;
+            // A fresh page that is read before it is written costs two faults.
+            self.triangle.cells_mut()[held..].fill(C::zeroed());
         }
         let cell = &mut self.triangle.row_mut(later)[earlier];
         let merged = self.options.merge::<C>(unmarked(*cell), distance).map_err(|p| p.at(a, b))?;

@@ -202,7 +202,7 @@ pub(super) fn parse_short(text: &[u8], length: usize, mark: u8) -> Option<(f64, 
     if !(1..8).contains(&digits) {
         return None;
     }
-    let mut integer = join_digits(word, digits);
+    let mut integer = if digits == 1 { word & 0xff } else { join_digits(word, digits) };
     if digits == length {
         return Some((integer as i64 as f64, 0));
     }
