@@ -6,6 +6,10 @@ use std::path::Path;
 /// Needs below this are granted without asking the system.
 const TRIVIAL: u64 = 16 << 20;
 
+/// One part in this many is kept back for the page tables, bounds and buffers that come with
+/// anything large.
+const RESERVE: u64 = 32;
+
 /// The bytes available, if that is less than `needed`.
 ///
 /// Counts free memory, the limits of every enclosing cgroup (Slurm and containers set these) and
@@ -16,7 +20,8 @@ pub fn shortfall(needed: u64) -> Option<u64> {
     }
     let machine = field(&read("/proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
     let cgroup = cgroup_room(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
-    [machine, cgroup, address_room()].into_iter().flatten().min().filter(|&room| room < needed)
+    let room = [machine, cgroup, address_room()].into_iter().flatten().min()?;
+    Some(room - room / RESERVE).filter(|&room| room < needed)
 }
 
 /// Bytes as people read them: `3.2 GB`, `640 MB`.
