@@ -144,7 +144,7 @@ fn tables_that_are_not_headed_profiles_are_refused() {
         ("s1\tACGTACGT\ns2\tACGTACGA\ns3\tTTTTTTTT\n", "FASTA"),
         ("#OTU ID\tS1\tS2\tS3\notu1\t10\t0\t2\notu2\t1\t5\t3\n", "abundances"),
         ("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\n1\t5\t.\n", "VCF"),
-        ("#mega\n!Format DataType=DNA;\n#a\nACGT\n", "any known form"),
+        ("#mega\n!Format DataType=DNA;\n#a\nACGT\n", "FASTA"),
     ] {
         sh_with("seqdist", table).refused(&[word]);
     }

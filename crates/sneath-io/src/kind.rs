@@ -24,6 +24,8 @@ pub enum Kind {
     Nexus,
     /// FASTQ reads.
     Reads,
+    /// Sequences in MEGA's form, which nothing reads.
+    MegaSequences,
     /// Variant calls.
     Variants,
     /// Not text: a workbook, an archive or another compression.
@@ -90,6 +92,7 @@ impl Kind {
                 ("Nexus with other blocks", "seqdist reads DATA, nj DISTANCES and reroot TREES")
             }
             Self::Reads => ("FASTQ reads", "assemble and align them, then run seqdist"),
+            Self::MegaSequences => ("MEGA sequences", "export them as FASTA for seqdist"),
             Self::Variants => ("a VCF file", "make an alignment of it, then run seqdist"),
             Self::Binary => ("binary data", "save it as text; only gzip and zstd are unpacked"),
         };
@@ -112,7 +115,7 @@ impl Kind {
         } else if starts("#nexus") {
             Self::Nexus
         } else if starts("#mega") {
-            if declares_sequences(text) { Self::Unknown } else { Self::Matrix }
+            if declares_sequences(text) { Self::MegaSequences } else { Self::Matrix }
         } else if starts("##fileformat=vcf") {
             Self::Variants
         } else if [">", "clustal", "muscle (", "# stockholm"].into_iter().any(starts) {
@@ -175,7 +178,7 @@ fn heads_its_own_rows(head: &[u8]) -> bool {
         && row.next().and_then(number::parse).is_some()
 }
 
-/// Whether a MEGA header announces sequences, which are not read in that form.
+/// Whether a MEGA header announces sequences.
 fn declares_sequences(text: &[u8]) -> bool {
     let header = text[..text.len().min(4096)].to_ascii_lowercase();
     let types = ["datatype=dna", "datatype=rna", "datatype=nucleotide", "datatype=protein"];
