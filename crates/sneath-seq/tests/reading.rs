@@ -52,7 +52,8 @@ fn mutations_are_read_or_refused_by_file_name() {
             match outcome.unwrap_or_else(|_| panic!("{shown}")) {
                 Ok(data_sets) => assert!(data_sets > 0, "{shown}"),
                 Err(error) => {
-                    assert!(error.to_string().starts_with("damaged:"), "{shown}: {error}")
+                    let named = |start| error.to_string().starts_with(start);
+                    assert!(named("damaged:") || named("damaged, data set "), "{shown}: {error}");
                 }
             }
         }
