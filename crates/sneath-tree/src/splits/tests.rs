@@ -29,7 +29,17 @@ fn is_inner(side: &Names, tips: usize) -> bool {
 
 fn evidence(tree: &Tree) -> Vec<Names> {
     let tips = tree.tips().count();
-    let counts = |(side, length): &(Names, f64)| *length != 0.0 && is_inner(side, tips);
+    let twins = tree
+        .tips()
+        .tuple_combinations()
+        .filter(|&(a, b)| distance(tree, a, b) <= 0.0)
+        .collect_vec();
+    let parts_twins = |side: &Names| {
+        twins.iter().any(|&(a, b)| side.contains(tree.label(a)) != side.contains(tree.label(b)))
+    };
+    let counts = |(side, length): &(Names, f64)| {
+        *length != 0.0 && is_inner(side, tips) && !parts_twins(side)
+    };
     splits(tree).into_iter().filter(counts).map(|(side, _)| side).collect()
 }
 
@@ -112,9 +122,11 @@ fn a_consensus_keeps_just_the_splits_of_its_rule_in_any_order_of_trees() {
             for (side, &node) in &kept {
                 assert_close(tree.label(node).parse().unwrap(), 100.0 * counts[side] as f64 / 6.0);
             }
-            let all = trees.iter().map(splits).collect_vec();
+            let all = trees.iter().map(|tree| (splits(tree), evidence(tree))).collect_vec();
             for (side, length) in splits(&tree) {
-                let total: f64 = all.iter().filter_map(|lengths| lengths.get(&side)).sum();
+                let holding =
+                    all.iter().filter(|(_, inner)| !is_inner(&side, tips) || inner.contains(&side));
+                let total: f64 = holding.filter_map(|(lengths, _)| lengths.get(&side)).sum();
                 let holders = if is_inner(&side, tips) { counts[&side] } else { trees.len() };
                 assert_close(length, total / holders as f64);
             }
