@@ -126,6 +126,7 @@ fn a_column_is_taken_for_the_distances_only_if_nothing_else_could_be() {
     sh_with("nj", "s1,s2,days,steps\na,b,100,1\n").refused(&["stdin:1", "'days'", "'distance'"]);
     sh_with("nj", "s1,s2,percent_identity\na,b,99\n").refused(&["--similarity"]);
     sh_with("distclust -t 5", "a\tb\t99.5\t900\t1000\n").refused(&["FastANI", "--similarity"]);
+    sh_with("distclust -t 5", "a,b,#DIV/0!\na,c,1\nb,c,2\n").refused(&["#DIV/0!", "'a' and 'b'"]);
     sh_with("nj", "a,b,0,5\na,c,0,7\nb,c,0,25\n").refused(&["decimal comma"]);
 }
 

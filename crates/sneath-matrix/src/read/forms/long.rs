@@ -86,7 +86,14 @@ fn check_heading(header: &Cells, row: &Cells, column: usize, wants_similarity: b
     };
     let (name, is_distance) = (excerpt(heading), distance_heading(heading).is_some());
     let is_similarity = SIMILARITY_WORDS.iter().any(|word| has_word(heading, word)) && !is_distance;
-    if is_similarity && !wants_similarity {
+    let is_name = |cell: &Vec<u8>| row.iter().take(2).any(|name| name == cell);
+    if !is_distance && !is_similarity && column == 2 && header[..2].iter().any(is_name) {
+        // No header after all, but a first pair with text for its distance.
+        Err(not_a_number(
+            heading,
+            &format!("for {} and {}", excerpt(&header[0]), excerpt(&header[1])),
+        ))
+    } else if is_similarity && !wants_similarity {
         Err(Error::new(format!("the column {name} holds similarities")).help(SIMILARITY_HELP))
     } else if header.starts_with(&[b"condition".into(), b"holds".into()]) {
         Err(Error::new("this is the verdict of ultracheck, not a distance matrix")
