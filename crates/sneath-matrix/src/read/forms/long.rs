@@ -89,10 +89,7 @@ fn check_heading(header: &Cells, row: &Cells, column: usize, wants_similarity: b
     let is_name = |cell: &Vec<u8>| row.iter().take(2).any(|name| name == cell);
     if !is_distance && !is_similarity && column == 2 && header[..2].iter().any(is_name) {
         // No header after all, but a first pair with text for its distance.
-        Err(not_a_number(
-            heading,
-            &format!("for {} and {}", excerpt(&header[0]), excerpt(&header[1])),
-        ))
+        Err(not_a_distance(heading, &header[0], &header[1]))
     } else if is_similarity && !wants_similarity {
         Err(Error::new(format!("the column {name} holds similarities")).help(SIMILARITY_HELP))
     } else if header.starts_with(&[b"condition".into(), b"holds".into()]) {
@@ -132,12 +129,14 @@ fn check_ignorable(line: Line, syntax: Syntax) -> Result<()> {
         return Ok(());
     }
     let error = match (cells.get(distance_column(syntax)), line.names()) {
-        (Some(cell), [a @ [_, ..], b]) => {
-            not_a_number(cell, &format!("for {} and {}", excerpt(a), excerpt(b)))
-        }
+        (Some(cell), [a @ [_, ..], b]) => not_a_distance(cell, a, b),
         _ => Error::new(format!("{} is not two names and a distance", excerpt(line.text()))),
     };
     Err(error.at_line(line.number()))
+}
+
+fn not_a_distance(cell: &[u8], a: &[u8], b: &[u8]) -> Error {
+    not_a_number(cell, &format!("for {} and {}", excerpt(a), excerpt(b)))
 }
 
 fn distance_column(syntax: Syntax) -> usize {
