@@ -90,9 +90,29 @@ impl Bounds {
         }
     }
 
+    /// Covers the pairs of the newest node, which is in `slot`.
+    #[inline(always)]
+    pub fn cover_newest<S: Simd, C: Cell>(
+        &mut self,
+        simd: S,
+        criterion: &Criterion<'_, C>,
+        slot: usize,
+    ) {
+        let Criterion { blocks, drift, .. } = *criterion;
+        self.cover_column(
+            simd,
+            slot / BLOCK,
+            &blocks[self.block].to_newest,
+            drift - criterion.mean(slot),
+        );
+        if self.block == slot / BLOCK {
+            self.cover_row(slot % BLOCK, blocks.iter().map(|block| block.newest.nearest + drift));
+        }
+    }
+
     /// Covers a new node's column, which lies in `segment`; `shift` is the drift less its `r`.
     #[inline(always)]
-    pub fn cover_column<S: Simd>(
+    fn cover_column<S: Simd>(
         &mut self,
         simd: S,
         segment: usize,
@@ -109,7 +129,7 @@ impl Bounds {
     }
 
     /// Replaces the bounds of the row at `at` with one for each segment.
-    pub fn cover_row(&mut self, at: usize, bounds: impl Iterator<Item = f64>) {
+    fn cover_row(&mut self, at: usize, bounds: impl Iterator<Item = f64>) {
         self.rows[at] = f64::INFINITY;
         for (segment, bound) in self.segments.iter_mut().zip(bounds) {
             segment[at] = bound;

@@ -78,11 +78,7 @@ impl<C: Cell> Engine<C> {
     }
 
     /// Joins until one tree is left.
-    pub fn run(
-        mut self,
-        progress: &Progress,
-        mut watch: Option<&mut (dyn FnMut(Step) + Send)>,
-    ) -> Tree {
+    pub fn run(mut self, progress: &Progress, mut watch: Option<&mut dyn FnMut(Step)>) -> Tree {
         let work = |nodes: usize| (nodes * nodes) as u64;
         progress.start("joining", work(self.slots.clusters()).saturating_sub(work(3)));
         while let nodes @ 4.. = self.slots.clusters() {
@@ -157,11 +153,7 @@ impl<C: Cell> Engine<C> {
             dispatch!(simd::level(), simd => {
                 if let Some(Newest { slot, .. }) = newest {
                     for block in blocks.iter_mut() {
-                        let shift = drift - criterion.mean(slot);
-                        block.cover_column(simd, slot / BLOCK, &criterion.blocks[block.block].to_newest, shift);
-                        if block.block == slot / BLOCK {
-                            block.cover_row(slot % BLOCK, criterion.blocks.iter().map(|block| block.newest.nearest + drift));
-                        }
+                        block.cover_newest(simd, &criterion, slot);
                     }
                 }
                 if needed {

@@ -36,7 +36,7 @@ pub fn join<C: Cell>(matrix: Matrix<C>, method: Method, progress: &Progress) -> 
 pub fn join_stepwise<C: Cell>(
     matrix: Matrix<C>,
     method: Method,
-    mut watch: impl FnMut(Step) + Send,
+    mut watch: impl FnMut(Step),
 ) -> Result<Tree> {
     Ok(start(matrix, method)?.run(&Progress::default(), Some(&mut watch)))
 }

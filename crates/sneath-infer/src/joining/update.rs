@@ -5,12 +5,13 @@
 
 use fearless_simd::{f64x8, i64x8, prelude::*};
 use itertools::izip;
+use sneath_io::prefetch;
 use sneath_matrix::Cell;
 
 use super::block::{Block, VACANT};
 use super::reduction::Reduction;
 use super::sums::Quantum;
-use crate::slots::{BLOCK, LANES, Lane, Strip, load, prefetch, vectors, vectors_mut};
+use crate::slots::{BLOCK, LANES, Lane, Strip, load, vectors, vectors_mut};
 
 /// A fetch that has to wait for its page's address is often dropped, so each is asked for again
 /// this many vectors later.

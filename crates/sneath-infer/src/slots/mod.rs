@@ -11,7 +11,7 @@ mod team;
 
 use fearless_simd::{f64x8, prelude::*};
 pub(crate) use largest::{LIMIT, largest_distance};
-pub(crate) use sneath_io::prefetch;
+
 use sneath_matrix::{Cell, Triangle};
 pub(crate) use strip::Strip;
 pub(crate) use team::Team;

@@ -11,6 +11,7 @@
 
 use std::marker::PhantomData;
 
+use sneath_io::prefetch;
 use sneath_matrix::{Cell, Triangle};
 
 use super::{BLOCK, LANES, Lane, Occupancy, is_occupied};
@@ -92,7 +93,7 @@ impl<'a, C: Cell> Strip<'a, C> {
     pub fn prefetch(&self, slot: usize) {
         for _ in 0..2 {
             (0..BLOCK / LANES)
-                .for_each(|vector| self.for_addresses(slot, vector, super::prefetch::for_reading));
+                .for_each(|vector| self.for_addresses(slot, vector, prefetch::for_reading));
         }
     }
 
