@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sneath_io::simd;
+use sneath_machine::simd;
 
 use crate::support::{data, sh, sh_in, sh_with};
 

@@ -154,7 +154,7 @@ fn bytes_do_not_depend_on_threads_or_vector_level() {
             sh_with(&command, input).ok()
         };
         let expected = run("best", 1);
-        for (level, _) in sneath_io::simd::levels() {
+        for (level, _) in sneath_machine::simd::levels() {
             assert_eq!(run(level, 3), expected, "{level} {options}");
         }
     }

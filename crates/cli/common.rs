@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
-use sneath_io::{Error, Input, Origin, Result};
+use sneath_error::{Error, Origin, Result};
+use sneath_io::Input;
 
 const MAX_THREADS: u64 = 1024;
 

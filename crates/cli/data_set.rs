@@ -1,7 +1,8 @@
 //! The input of the tools that take either matrices or trees.
 
 use itertools::{Either, Itertools};
-use sneath_io::{Input, Kind, Result};
+use sneath_error::Result;
+use sneath_io::{Input, Kind};
 use sneath_matrix::{Matrix, Reader};
 use sneath_tree::{Tree, path_lengths};
 

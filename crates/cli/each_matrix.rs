@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use sneath_io::parallel::map_ordered;
-use sneath_io::{Origin, Result};
+use sneath_error::{Origin, Result};
+use sneath_machine::parallel::map_ordered;
 use sneath_matrix::{Cell, Matrix, Reader};
 use sneath_tree::{Tree, newick};
 

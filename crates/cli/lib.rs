@@ -1,13 +1,17 @@
 //! The command-line tools of sneath. Rust programs want the library crates instead:
 //! `sneath-seq`, `sneath-matrix`, `sneath-infer`, `sneath-tree` and `sneath-draw`.
 
+mod advice;
 mod common;
 mod data_set;
 mod each_matrix;
 mod help;
 mod matrix_output;
 mod output;
+mod replicates;
 mod reporter;
+mod samples;
+mod shard;
 mod tool;
 pub mod tools;
 mod trace;

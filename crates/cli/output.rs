@@ -6,7 +6,8 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use sneath_io::{Error, Result, unfinished};
+use sneath_error::{Error, Result};
+use sneath_io::unfinished;
 use tempfile::TempPath;
 
 /// Output is held back until there is this much; larger writes pass through without a copy.

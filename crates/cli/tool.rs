@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 
+use crate::advice::advised;
 use crate::common::Common;
 use crate::help::Manual;
 use crate::output::Output;
@@ -55,7 +56,7 @@ pub fn main<T: Tool>() -> ExitCode {
         Ok(status) => status,
         Err(error) if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => ExitCode::SUCCESS,
         Err(error) => {
-            reporter.say(error);
+            reporter.say(advised(error, T::NAME));
             ExitCode::from(FAILURE)
         }
     }

@@ -1,9 +1,9 @@
 //! `--trace`: each step of `nj` and `upgma` as a textbook shows it.
 
 use itertools::Itertools;
+use sneath_error::{Error, Result};
 use sneath_infer::Step;
 use sneath_io::number::{denoise, significant};
-use sneath_io::{Error, Result};
 use sneath_matrix::{Farris, Taxa};
 
 /// A trace grows with the cube of the number of taxa.

@@ -5,11 +5,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use itertools::Itertools;
+use sneath_error::{Error, Result};
 use sneath_infer::clusters::{Linker, Previous};
 use sneath_infer::linkage::{Linkage, cluster};
+use sneath_io::Input;
 use sneath_io::limits::MAX_DISTANCE;
 use sneath_io::number::shortest;
-use sneath_io::{Error, Input, Result};
 use sneath_matrix::{ClosePairs, Matrix, Reader, Taxa};
 
 use crate::common::Common;
@@ -163,7 +164,7 @@ impl Distclust {
         if self.missing {
             let far = 2.0 * self.threshold.iter().copied().fold(1.0, f64::max);
             let fill = |_, row: &mut [f64]| row.iter_mut().for_each(|cell| *cell = cell.min(far));
-            matrix.distances.update_rows(fill);
+            matrix.update_rows(fill);
         }
         matrix
     }

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
+use sneath_error::{Error, Result};
 use sneath_infer::{evolution, incomplete, joining, tidy};
-use sneath_io::{Error, Result};
 use sneath_matrix::{Cell, Matrix};
 use sneath_tree::Tree;
 
@@ -128,9 +128,7 @@ impl Nj {
             Method::Bionj => self.join(matrix, joining::Method::Bionj, reporter),
             Method::Bme => {
                 // Joining uses up its matrix.
-                let distances = matrix.distances.try_clone()?;
-                let copy = Matrix { taxa: matrix.taxa.clone(), distances, ..matrix };
-                let start = self.join(copy, joining::Method::Nj, reporter)?;
+                let start = self.join(matrix.try_clone()?, joining::Method::Nj, reporter)?;
                 evolution::improve(&matrix, &start, &reporter.progress)
             }
         }

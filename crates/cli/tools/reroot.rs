@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use itertools::Itertools;
-use sneath_io::{Error, Input, Progress, Result, table};
+use sneath_error::{Error, Result};
+use sneath_io::Progress;
+use sneath_io::{Input, table};
 use sneath_tree::{Reader, Tree, map_trees, newick, root};
 
 use crate::Tool;

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 use itertools::Itertools;
-use sneath_io::{Error, Input, Result, number};
+use sneath_error::{Error, Result};
+use sneath_io::{Input, number};
 use sneath_matrix::write::{self, Digits};
 use sneath_matrix::{Matrix, Taxa};
 use sneath_tree::compare::{self, Difference, Reference, View};
@@ -213,7 +214,7 @@ impl Treecompare {
         };
         let distances = compare::all_pairs(&members, measure, &reporter.progress)?;
         let usual = if self.metric == Metric::Rf { Digits::Fixed(0) } else { Digits::Exact };
-        let matrix = Matrix { taxa, distances, decimals: None };
+        let matrix = Matrix::new(taxa, distances)?;
         write::matrix(out, &matrix, self.layout.format(), self.layout.digits(usual))
     }
 

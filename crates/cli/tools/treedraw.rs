@@ -8,8 +8,9 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use sneath_draw::svg::{self, Picture};
 use sneath_draw::{Figure, Heatmap, Options, Table, text};
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Input, Result};
 use sneath_matrix::Matrix;
 use sneath_tree::{Reader, Tree};
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
-use sneath_io::{Error, Input, Result};
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 use sneath_tree::consensus::{Anchor, Rule};
 use sneath_tree::support::{Method, Reference};
 use sneath_tree::{Reader, Source, Tree, map_trees, newick};

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use clap::Parser;
+use sneath_error::Result;
 use sneath_infer::linkage::{Dendrogram, Linkage, cluster, cluster_stepwise};
-use sneath_io::Result;
 use sneath_matrix::{Cell, Farris, Matrix};
 use sneath_tree::Tree;
 

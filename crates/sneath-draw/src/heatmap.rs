@@ -1,7 +1,8 @@
 //! A distance matrix with its rows and columns in the order of a tree's tips.
 
+use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Result, number};
+use sneath_io::number;
 use sneath_matrix::Matrix;
 use sneath_tree::Tree;
 

@@ -11,7 +11,7 @@
 //! let mut picture = Vec::new();
 //! text::write(&mut picture, &figure, text::Style { ascii: true, ..text::Style::default() })?;
 //! assert_eq!(String::from_utf8_lossy(&picture).lines().next(), Some("     +------ A"));
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod figure;

@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use itertools::Itertools;
+use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Input, Result, Rows};
+use sneath_io::{Input, Rows};
 use sneath_tree::Tree;
 
 use crate::Groups;
@@ -14,7 +15,7 @@ use crate::Groups;
 /// let input = sneath_io::Input::from_bytes("wards.csv", "sample,ward\nA,east\nB,west\n")?;
 /// let groups = sneath_draw::Table::read(input)?.groups(&"(A,B,C);".parse()?, Some("ward"))?;
 /// assert_eq!(groups.unlisted(), ["C"]);
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Table {

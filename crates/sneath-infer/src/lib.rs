@@ -13,7 +13,7 @@
 //!     let tree = joining::join(matrix?, Method::Nj, &Progress::default())?;
 //!     assert_eq!(tree.to_string(), "((A:0.5,B:0.1):0.2,C:0.1,D:0.5);");
 //! }
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 pub mod clusters;

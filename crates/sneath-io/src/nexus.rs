@@ -10,7 +10,7 @@
 //! assert_eq!(scanner.next_command(&mut input, &["data"])?.as_deref(), Some("format"));
 //! assert_eq!(nexus::settings(&mut input)?.get("gap"), Some("-"));
 //! assert_eq!(scanner.taxa(), ["a", "b c"]);
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 use crate::limits::{checked_name, excerpt};

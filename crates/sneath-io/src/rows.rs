@@ -21,7 +21,7 @@ const LOOKAHEAD: usize = 1 << 20;
 /// for line in [Some(1), Some(3), Some(5), None] {
 ///     assert_eq!(rows.read(&mut cells)?, line);
 /// }
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub struct Rows<'a> {
     dialect: Dialect,

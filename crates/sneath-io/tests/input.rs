@@ -4,7 +4,8 @@ use std::io::{self, Read, Write};
 
 use flate2::{Compression, GzBuilder};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-use sneath_io::{Input, Kind, Result};
+use sneath_error::Result;
+use sneath_io::{Input, Kind};
 
 fn text() -> Vec<u8> {
     (0..40_000).flat_map(|line| format!("line {line}\n").into_bytes()).collect()

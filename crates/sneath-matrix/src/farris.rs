@@ -10,11 +10,11 @@
 //! let farris = Farris::new(&matrix, Some("a"))?;
 //! farris.apply(&mut matrix);
 //! assert_eq!(matrix.distances.cells(), [8.0, 8.0, 6.0]);
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
+use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Result};
 
 use crate::{Cell, Matrix};
 
@@ -70,7 +70,7 @@ impl Farris {
 
     /// Transforms the matrix that this was made from.
     pub fn apply<C: Cell>(&self, matrix: &mut Matrix<C>) {
-        matrix.distances.update_rows(|i, row| {
+        matrix.update_rows(|i, row| {
             let own = self.stretch(i);
             for (cell, from_base) in row.iter_mut().zip(&self.from_base) {
                 *cell = C::nearest((*cell).into() + (own + (self.radius - from_base)));

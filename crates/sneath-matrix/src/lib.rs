@@ -4,13 +4,15 @@ mod cell;
 mod farris;
 mod matrix;
 mod read;
+mod source;
 mod taxa;
 mod triangle;
 pub mod write;
 
 pub use cell::Cell;
 pub use farris::Farris;
-pub use matrix::Matrix;
+pub use matrix::{Matrix, Parts};
 pub use read::{ClosePairs, Reader, Symmetrize};
+pub use source::{DistanceRow, DistanceSource};
 pub use taxa::Taxa;
 pub use triangle::Triangle;

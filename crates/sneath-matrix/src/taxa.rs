@@ -3,8 +3,8 @@
 use std::ops::Index;
 
 use indexmap::IndexSet;
+use sneath_error::{Error, Result};
 use sneath_io::limits::{MAX_TAXA, checked_name};
-use sneath_io::{Error, Result};
 
 /// Distinct, valid names, numbered from 0 in the order given.
 #[derive(Clone, Debug, Default)]

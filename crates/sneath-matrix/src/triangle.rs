@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use memmap2::MmapMut;
 use rayon::prelude::*;
-use sneath_io::{Error, Result, memory};
+use sneath_error::{Error, Result};
+use sneath_machine::memory;
 
 use crate::Cell;
 

@@ -12,7 +12,7 @@
 //! let options = Options { model: Some(Model::P), ..Options::default() };
 //! let matrix = Distances::new(alignment, &options)?.to_matrix()?;
 //! assert_eq!(matrix.distances.get(1, 0), 0.1);
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod alignment;
@@ -26,7 +26,7 @@ mod read;
 
 pub use alignment::{Alignment, MAX_SITES};
 pub use alphabet::{Ambiguous, DataType};
-pub use distances::{ClosePair, Closeness, Distances, Row, Workspace};
+pub use distances::{ClosePair, Closeness, Distances, Workspace};
 pub use model::Model;
 pub use options::{Deletion, Options, Undefined};
 pub use read::{Dots, Reader};

@@ -1,6 +1,6 @@
 //! The choices that decide what a distance is.
 
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 
 use crate::{Alignment, Ambiguous, DataType, Model};
 
@@ -42,7 +42,7 @@ pub struct Options {
     pub min_overlap: u32,
     /// What becomes of undefined pairs.
     pub undefined: Undefined,
-    /// Whether [`Row::sites`](crate::Row::sites) is wanted. Counts are quicker without.
+    /// Whether [`DistanceRow::sites`](sneath_matrix::DistanceRow::sites) is wanted. Counts are quicker without.
     pub sites: bool,
     /// Whether [`Distances::replicate`](crate::Distances::replicate) will be called.
     pub bootstrap: bool,

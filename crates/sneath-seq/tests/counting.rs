@@ -75,7 +75,7 @@ fn measure(distances: &Distances) -> Vec<Vec<(f64, u32)>> {
     let (mut table, mut workspace) = (Vec::new(), Workspace::default());
     for rows in distances.blocks(0..distances.rows().len()) {
         let all = |_| 0..distances.columns().len();
-        let keep = |row: sneath_seq::Row| {
+        let keep = |row: sneath_matrix::DistanceRow| {
             table.push(row.distances.iter().copied().zip(row.sites.iter().copied()).collect());
         };
         distances.measure(rows, all, &mut workspace, keep).unwrap();
@@ -247,7 +247,7 @@ fn scattered_rows_and_part_of_the_columns_give_the_same_distances() {
     let table = measure(&distances);
     let rows = (0..1100).filter(|row| row % 7 < 2 || (500..530).contains(row));
     let mut seen = 0;
-    let compare = |row: sneath_seq::Row| {
+    let compare = |row: sneath_matrix::DistanceRow| {
         let found = row.distances.iter().copied().zip(row.sites.iter().copied());
         assert!(found.eq(table[row.sample][600..].iter().copied()), "row {}", row.sample);
         seen += 1;

@@ -17,7 +17,7 @@ const FORMS: [&str; 8] = [
     "FILE\tST\tl1\tl2\tl3\na\t1\t4\tINF-2\tLNF\nb\t2\t4\t3\tabc1\n\"c\"\t3\t-\t2\t7\n",
 ];
 
-fn measure(text: &[u8]) -> sneath_io::Result<usize> {
+fn measure(text: &[u8]) -> sneath_error::Result<usize> {
     let options = Options { undefined: Undefined::Value(9.0), ..Options::default() };
     let mut data_sets = 0;
     for alignment in Reader::new(Input::from_bytes("damaged", text)?) {

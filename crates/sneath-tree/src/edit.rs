@@ -15,7 +15,7 @@ impl Tree {
     /// ```
     /// let tree: sneath_tree::Tree = "((A:1,B:2)90:3,C:4,D:5);".parse()?;
     /// assert_eq!(tree.pruned(|name| name != "B").unwrap().to_string(), "(A:4,C:4,D:5);");
-    /// # Ok::<(), sneath_io::Error>(())
+    /// # Ok::<(), sneath_error::Error>(())
     /// ```
     pub fn pruned(&self, keep: impl Fn(&str) -> bool) -> Option<Self> {
         // Only none, one or more matter. A kept tip counts as a fork: neither is spliced out.

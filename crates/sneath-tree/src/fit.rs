@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use sneath_error::{Error, Result};
 use sneath_io::number::denoise;
-use sneath_io::{Error, Result};
 use sneath_matrix::Matrix;
 
 use crate::paths::THREADED_TIPS;
@@ -30,7 +30,7 @@ impl Fit {
     /// let matrix = sneath_tree::path_lengths(&"((A:1,B:2):3,C:4,D:5);".parse()?)?;
     /// let fit = sneath_tree::Fit::new(&"((A,B),(C,D));".parse()?, &matrix)?;
     /// assert_eq!(fit.balanced_length, 15.0);
-    /// # Ok::<(), sneath_io::Error>(())
+    /// # Ok::<(), sneath_error::Error>(())
     /// ```
     pub fn new(tree: &Tree, matrix: &Matrix) -> Result<Self> {
         let tips = tips_by_row(tree, matrix)?;

@@ -5,7 +5,7 @@
 //!
 //! let tree: Tree = "(A:1,B:2,C:6);".parse()?;
 //! assert_eq!(root::midpoint(tree)?.ladderized().to_string(), "(C:4,(A:1,B:2):2);");
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod builder;

@@ -1,7 +1,7 @@
 //! The lengths of the paths between tips (patristic distances), in O(1) a pair.
 
 use rayon::prelude::*;
-use sneath_io::Result;
+use sneath_error::Result;
 use sneath_matrix::{Matrix, Triangle};
 
 use crate::{NodeId, Tree};
@@ -14,7 +14,7 @@ pub(crate) const THREADED_TIPS: usize = 500;
 /// ```
 /// let matrix = sneath_tree::path_lengths(&"((A:1,B:2):3,C:4);".parse()?)?;
 /// assert_eq!((&matrix.taxa[2], matrix.distances.row(2)), ("C", &[8.0, 9.0][..]));
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub fn path_lengths(tree: &Tree) -> Result<Matrix> {
     let paths = Paths::new(tree, tree.depths()?);
@@ -26,7 +26,7 @@ pub fn path_lengths(tree: &Tree) -> Result<Matrix> {
     } else {
         rows.collect::<Vec<_>>().into_par_iter().for_each(|row| paths.fill(row));
     }
-    Ok(Matrix { taxa, distances, decimals: None })
+    Matrix::new(taxa, distances)
 }
 
 /// Gives the rows of the lower triangle of path lengths, in any order.
@@ -81,7 +81,8 @@ mod tests {
             let tree = random_tree(&mut rng, 1 + case % 25, &[0.0, 0.1, 0.7, -0.2, 3.0]);
             let pruned = tree.pruned(|name| !name.ends_with(['1', '4', '5'])).unwrap();
             let tips = tree.tips().map(|tip| (tree.label(tip), tip)).into_group_map();
-            for Matrix { taxa, distances, .. } in [&tree, &pruned].map(|t| path_lengths(t).unwrap())
+            for sneath_matrix::Parts { taxa, distances, .. } in
+                [&tree, &pruned].map(|t| path_lengths(t).unwrap().into_parts())
             {
                 for (i, j) in (0..taxa.len()).tuple_combinations() {
                     let expected = distance(&tree, tips[&taxa[i]][0], tips[&taxa[j]][0]);

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use sneath_io::{Error, Result, number};
+use sneath_error::{Error, Result};
+use sneath_io::number;
 use sneath_matrix::Taxa;
 
 /// A node's place in its tree's preorder.

@@ -22,19 +22,19 @@ complete -c seqdist -l ambiguous -d 'IUPAC codes are missing (default), or match
 overlap\t''"
 complete -c seqdist -l max-missing -d 'Drop samples that lack more than this fraction' -r
 complete -c seqdist -l min-overlap -d 'Pairs that share fewer sites are undefined' -r
-complete -c seqdist -l undefined -d 'Undefined pairs: error (default), na or a number' -r
-complete -c seqdist -s b -l bootstrap -d 'Follow the matrix with N bootstrap replicates' -r
-complete -c seqdist -l seed -d 'Seed of the replicates' -r
-complete -c seqdist -l query -d 'Only the samples of FILE against the input' -r -F
-complete -c seqdist -l max-dist -d 'List only the pairs at most D apart' -r
-complete -c seqdist -l nearest -d 'List only the K nearest to each sample' -r
-complete -c seqdist -l shard -d 'Write only part I of N of the output' -r
 complete -c seqdist -l type -d 'The data are dna, protein or alleles' -r -f -a "dna\t''
 rna\t''
 protein\t''
 alleles\t''"
 complete -c seqdist -l dots -d 'A dot means a gap, or the same as the first sequence' -r -f -a "same\t''
 gap\t''"
+complete -c seqdist -l undefined -d 'Undefined pairs: error (default), na or a number' -r
+complete -c seqdist -s b -l bootstrap -d 'Follow the result with N bootstrap replicates' -r
+complete -c seqdist -l seed -d 'Seed of the replicates' -r
+complete -c seqdist -l shard -d 'Write only part I of N of the output' -r
+complete -c seqdist -l query -d 'Only the samples of FILE against the input' -r -F
+complete -c seqdist -l max-dist -d 'List only the pairs at most D apart' -r
+complete -c seqdist -l nearest -d 'List only the K nearest to each sample' -r
 complete -c seqdist -s O -l output-format -d 'phylip (default), lower, tsv, csv, long or nexus' -r -f -a "phylip\t''
 lower\t''
 tsv\t''

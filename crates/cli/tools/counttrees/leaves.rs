@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use sneath_io::{Error, Input, Kind, Result};
+use sneath_error::{Error, Result};
+use sneath_io::{Input, Kind};
 
 use super::MAX_ROWS;
 

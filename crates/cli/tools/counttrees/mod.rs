@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use clap::ValueEnum;
 use itertools::Itertools;
-use sneath_io::parallel::map_ordered;
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
+use sneath_machine::parallel::map_ordered;
 use sneath_tree::count::{self, Counter, Family, Generator};
 use sneath_tree::newick;
 

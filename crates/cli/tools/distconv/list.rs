@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 use sneath_io::table::read_names;
-use sneath_io::{Error, Input, Result};
 use sneath_matrix::Taxa;
 
 /// The names in a file that an option gave.

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgGroup, Parser};
+use sneath_error::{Error, Result};
 use sneath_io::limits::MAX_DISTANCE;
-use sneath_io::{Error, Input, Kind, Result};
+use sneath_io::{Input, Kind};
 use sneath_matrix::write::{self, Digits};
 use sneath_matrix::{Farris, Matrix, Reader, Symmetrize, Taxa};
 

@@ -2,32 +2,28 @@
 
 mod arguments;
 mod report;
-mod shard;
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use sneath_io::parallel::map_ordered;
-use sneath_io::{Error, Input, Result, Spares};
+use sneath_error::{Error, Result};
+use sneath_machine::Spares;
+use sneath_machine::parallel::map_ordered;
 use sneath_matrix::write::{Digits, Format};
-use sneath_seq::{Alignment, Closeness, Distances, Model, Options, Reader, Undefined};
+use sneath_seq::{Closeness, Distances, Model, Options, Undefined};
 
 pub use arguments::Seqdist;
 use report::Report;
-use shard::Shard;
 
 use crate::Tool;
 use crate::common::Common;
 use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::output::Output;
 use crate::reporter::Reporter;
-
-/// The poor samples that a warning names.
-const NAMED_IN_WARNING: usize = 10;
+use crate::shard::Shard;
 
 impl Tool for Seqdist {
     const NAME: &str = "seqdist";
@@ -57,21 +53,20 @@ impl Tool for Seqdist {
 
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
         let format = self.format()?;
-        let options = self.options(format);
-        let queries =
-            self.query.as_deref().map(|path| self.read_queries(path, reporter)).transpose()?;
-        let mut alignments = self.common.data_sets(|input| self.reader(input));
-        while let Some(alignment) = alignments.next().transpose()? {
-            if self.shard.is_some()
-                && let Some(second) = alignments.next().transpose()?
+        let wanted = Options {
+            undefined: self.undefined.unwrap_or_default(),
+            sites: format == Format::Long,
+            bootstrap: self.replicates.bootstrap.is_some(),
+            ..Options::default()
+        };
+        let mut data_sets =
+            self.samples.distances(&self.common, self.query.as_deref(), wanted, reporter)?;
+        while let Some(distances) = data_sets.next().transpose()? {
+            if self.replicates.shard.is_some()
+                && let Some(second) = data_sets.next().transpose()?
             {
                 return Err(second.error("--shard divides one alignment, and this is another"));
             }
-            let alignment = self.screen(alignment, reporter)?;
-            let distances = match &queries {
-                Some(queries) => Distances::from_queries(queries, alignment, &options)?,
-                None => Distances::new(alignment, &options)?,
-            };
             self.write(out, Arc::new(distances), format, reporter)?;
         }
         Ok(ExitCode::SUCCESS)
@@ -79,10 +74,6 @@ impl Tool for Seqdist {
 }
 
 impl Seqdist {
-    fn reader(&self, input: Input) -> Reader {
-        Reader::new(input).data_type(self.data_type).dots(self.dots)
-    }
-
     fn closeness(&self) -> Option<Closeness> {
         let nearest = self.nearest.map(|nearest| nearest as usize);
         (self.max_dist.is_some() || nearest.is_some())
@@ -99,19 +90,6 @@ impl Seqdist {
         }
     }
 
-    fn options(&self, format: Format) -> Options {
-        Options {
-            model: self.model,
-            gamma: self.gamma,
-            deletion: self.deletion.unwrap_or_default(),
-            ambiguous: self.ambiguous.unwrap_or_default(),
-            min_overlap: self.min_overlap,
-            undefined: self.undefined.unwrap_or_default(),
-            sites: format == Format::Long,
-            bootstrap: self.bootstrap.is_some(),
-        }
-    }
-
     /// Enough decimals for one difference to show three digits.
     fn digits(&self, distances: &Distances) -> Digits {
         let decimals = (distances.sites() - 1).checked_ilog10().map_or(0, |log| log + 4).max(6);
@@ -120,44 +98,6 @@ impl Seqdist {
             (Model::Count, _) => Digits::Fixed(0),
             _ => Digits::Fixed(decimals as u8),
         })
-    }
-
-    fn read_queries(&self, path: &Path, reporter: &Reporter) -> Result<Alignment> {
-        let alignments: Vec<_> = self.reader(Input::open(path)?).take(2).try_collect()?;
-        let only = alignments.into_iter().exactly_one().map_err(|_| {
-            Error::new("--query takes one alignment").in_file(&path.display().to_string())
-        })?;
-        self.screen(only, reporter)
-    }
-
-    /// Drops samples with too much missing, or warns of them.
-    fn screen(&self, mut alignment: Alignment, reporter: &Reporter) -> Result<Alignment> {
-        let known = alignment.known_sites(self.ambiguous.unwrap_or_default());
-        let sites = alignment.sites();
-        let samples = || alignment.taxa().iter().zip(known.iter().map(|&known| known as usize));
-        if let Some(limit) = self.max_missing {
-            let is_kept = |known| (sites - known) as f64 / sites as f64 <= limit;
-            for (name, known) in samples().filter(|&(_, known)| !is_kept(known)) {
-                let lacking = sites - known;
-                reporter
-                    .note(format_args!("dropped '{name}', which lacks {lacking} of {sites} sites"));
-            }
-            let keep = samples().map(|(_, known)| is_kept(known)).collect_vec();
-            alignment.retain(&keep).map_err(|error| error.help("raise --max-missing"))?;
-            return Ok(alignment);
-        }
-        let median = *known.to_vec().select_nth_unstable(known.len() / 2).1 as usize;
-        let poor = samples().filter(|&(_, known)| 2 * known < median).collect_vec();
-        if !poor.is_empty() {
-            let named = poor.iter().take(NAMED_IN_WARNING);
-            let mut names = named.map(|(name, known)| format!("'{name}' ({known})")).join(", ");
-            if poor.len() > NAMED_IN_WARNING {
-                names += &format!(" and {} more", poor.len() - NAMED_IN_WARNING);
-            }
-            let message = format!("under half the median of {median} known sites: {names}");
-            reporter.warn(alignment.error(message).help("--max-missing drops such samples"));
-        }
-        Ok(alignment)
     }
 
     /// Writes this shard of the matrix and its replicates, all threads sharing one stream of blocks.
@@ -170,8 +110,8 @@ impl Seqdist {
     ) -> Result<()> {
         let report = Report::new(&distances, format, self.digits(&distances), self.closeness());
         let work = |row| report.columns(row).len() + 1;
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let (matrices, shard) = match self.bootstrap {
+        let shard = self.replicates.shard.unwrap_or(Shard::WHOLE);
+        let (matrices, shard) = match self.replicates.bootstrap {
             Some(replicates) => (shard.share(1 + replicates as usize, |_| 1), Shard::WHOLE),
             None => (0..1, shard),
         };
@@ -182,7 +122,7 @@ impl Seqdist {
         let blocks = distances.blocks(rows.clone()).pad_using(1, |_| rows.clone()).collect_vec();
         let matrix = |number| match number {
             0 => Ok(Arc::clone(&distances)),
-            _ => distances.replicate(self.seed, number as u64).map(Arc::new),
+            _ => distances.replicate(self.replicates.seed, number as u64).map(Arc::new),
         };
         let jobs = matrices
             .map(matrix)

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use sneath_io::Result;
+use sneath_error::Result;
+use sneath_matrix::DistanceRow;
 use sneath_matrix::write::{Digits, Format, Layout, Pairs};
-use sneath_seq::{ClosePair, Closeness, Distances, Row, Workspace};
+use sneath_seq::{ClosePair, Closeness, Distances, Workspace};
 
 /// What is written. It serves an alignment and all its replicates.
 pub(super) enum Report<'a> {
@@ -83,7 +84,7 @@ impl<'a> Report<'a> {
                 layout.row(text, row.sample, row.distances);
             }),
             Self::Pairs(lines) => distances.measure(rows, columns, workspace, |row| {
-                let Row { sample, distances, sites } = row;
+                let DistanceRow { sample, distances, sites } = row;
                 for (other, (&distance, &sites)) in distances.iter().zip(sites).enumerate() {
                     lines.write(text, ClosePair { sample, other: Some(other), distance, sites });
                 }

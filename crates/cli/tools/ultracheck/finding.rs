@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 use serde::Serialize;
+use sneath_error::Result;
 use sneath_infer::likeness::{Condition, Verdict, check, check_tree};
+use sneath_io::Progress;
 use sneath_io::number::significant;
-use sneath_io::{Progress, Result};
 use sneath_matrix::Matrix;
 use sneath_tree::Tree;
 

@@ -7,8 +7,9 @@ mod spool;
 use std::process::ExitCode;
 
 use clap::{Parser, value_parser};
+use sneath_error::{Origin, Result};
 use sneath_infer::likeness::{self, Condition, Sampling};
-use sneath_io::{Input, Origin, Result};
+use sneath_io::Input;
 use sneath_matrix::Reader;
 
 use self::finding::Finding;

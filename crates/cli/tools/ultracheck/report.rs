@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use sneath_error::Result;
 use sneath_infer::likeness::{Condition, Deltas};
-use sneath_io::Result;
 use sneath_io::number::significant;
 use sneath_matrix::Taxa;
 

@@ -3,7 +3,8 @@
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use sneath_io::{Error, Input, Result};
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 use tempfile::SpooledTempFile;
 
 /// More than this goes to a file, since a matrix's text is larger than the matrix.

@@ -11,7 +11,7 @@
 //! let mut document = Vec::new();
 //! svg::write(&mut document, &[picture])?;
 //! assert!(String::from_utf8_lossy(&document).contains(">90</text>"));
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod canvas;

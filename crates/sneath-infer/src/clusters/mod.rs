@@ -13,7 +13,7 @@
 //! linker.link(1, 2, 1.0);
 //! linker.link(0, 1, 4.0);
 //! assert_eq!(linker.clusters(&taxa), [[2, 1, 1], [1, 1, 1]]);
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod previous;

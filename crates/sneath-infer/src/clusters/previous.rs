@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use itertools::Itertools;
+use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
 use sneath_io::table::{Dialect, Splitter};
-use sneath_io::{Error, Input, Result, number};
+use sneath_io::{Input, number};
 use sneath_matrix::Taxa;
 
 /// The clusters of an earlier run.

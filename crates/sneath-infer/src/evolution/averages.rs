@@ -2,7 +2,8 @@
 
 use itertools::izip;
 use rayon::prelude::*;
-use sneath_io::{Error, Result, memory};
+use sneath_error::{Error, Result};
+use sneath_machine::memory;
 use sneath_matrix::{Cell, Triangle};
 
 use super::topology::{Layout, Place, without};

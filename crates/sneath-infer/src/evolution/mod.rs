@@ -14,7 +14,9 @@ mod topology;
 
 use fearless_simd::Level;
 use rayon::prelude::*;
-use sneath_io::{Progress, Result, simd};
+use sneath_error::Result;
+use sneath_io::Progress;
+use sneath_machine::simd;
 use sneath_matrix::{Cell, Matrix, Taxa};
 use sneath_tree::Tree;
 
@@ -43,7 +45,7 @@ const REACH: usize = 2;
 /// let start = sneath_tree::Reader::new(Input::from_bytes("start", "(A,C,(B,D));")?).next();
 /// let tree = sneath_infer::evolution::improve(&matrix, &start.unwrap()?, &Progress::default())?;
 /// assert_eq!(tree.to_string(), "(A:5,B:1,(C:1,D:5):2);");
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub fn improve<C: Cell>(matrix: &Matrix<C>, start: &Tree, progress: &Progress) -> Result<Tree> {
     improve_at(simd::level(), matrix, start, progress)

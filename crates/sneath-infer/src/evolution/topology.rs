@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 use sneath_matrix::Taxa;
 use sneath_tree::Tree;
 

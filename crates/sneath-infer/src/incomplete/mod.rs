@@ -13,7 +13,8 @@ mod table;
 mod tests;
 
 use itertools::{Itertools, izip};
-use sneath_io::{Error, Progress, Result};
+use sneath_error::{Error, Result};
+use sneath_io::Progress;
 use sneath_matrix::{Cell, Matrix, Taxa, Triangle};
 use sneath_tree::Tree;
 
@@ -37,10 +38,10 @@ const SLACK: f64 = 1e-12;
 ///
 /// let truth = "(((A:1,B:2):7,E:6):5,C:3,D:4);";
 /// let mut matrix = sneath_tree::path_lengths(&truth.parse()?)?;
-/// matrix.distances.set(2, 0, f64::NAN);
+/// matrix.set(2, 0, f64::NAN);
 /// let tree = incomplete::join(matrix, Method::Nj, &sneath_io::Progress::default())?;
 /// assert_eq!(tree.to_string(), truth);
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub fn join<C: Cell>(matrix: Matrix<C>, method: Method, progress: &Progress) -> Result<Tree> {
     if !matrix.distances.cells().iter().any(|&cell| cell.into().is_nan()) {
@@ -88,7 +89,8 @@ struct Member {
 }
 
 impl State {
-    fn new<C: Cell>(Matrix { taxa, distances, .. }: Matrix<C>, method: Method) -> Result<Self> {
+    fn new<C: Cell>(matrix: Matrix<C>, method: Method) -> Result<Self> {
+        let sneath_matrix::Parts { taxa, distances, .. } = matrix.into_parts();
         let order = taxa.by_name();
         let sorted = select(&distances, &order)?;
         drop(distances);

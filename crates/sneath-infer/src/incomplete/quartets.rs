@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x4, i64x4};
 use itertools::{Itertools, izip};
 use rayon::prelude::*;
-use sneath_io::simd;
+use sneath_machine::simd;
 
 use super::table::Table;
 

@@ -7,7 +7,8 @@
 
 use fearless_simd::dispatch;
 use itertools::izip;
-use sneath_io::{Result, simd};
+use sneath_error::Result;
+use sneath_machine::simd;
 use sneath_matrix::Triangle;
 
 use super::table::{Table, set_column};

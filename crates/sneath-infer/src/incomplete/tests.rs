@@ -109,7 +109,7 @@ fn equals_the_naive_method_and_fails_where_it_does() {
     for (size, missing) in small.chain([(90, 0.001), (70, 0.02)]) {
         let method = [Method::Nj, Method::Bionj][rng.random_range(0..2)];
         let mut matrix = with_holes(size, missing, &mut rng);
-        matrix.distances.set(0, size - 1, f64::NAN);
+        matrix.set(0, size - 1, f64::NAN);
         match (Naive::tree(&matrix, method), join(matrix, method, &Progress::default())) {
             (Some(naive), Ok(tree)) => assert!(same_paths(&naive, &tree), "{naive}\n{tree}"),
             (None, Err(error)) if error.to_string().contains("has none to") => refused += 1,

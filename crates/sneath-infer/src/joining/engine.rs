@@ -2,7 +2,8 @@
 
 use fearless_simd::dispatch;
 use itertools::{Itertools, izip};
-use sneath_io::{Progress, simd};
+use sneath_io::Progress;
+use sneath_machine::simd;
 use sneath_matrix::{Cell, Triangle};
 use sneath_tree::Tree;
 

@@ -17,7 +17,8 @@ mod sums;
 mod tests;
 mod update;
 
-use sneath_io::{Progress, Result};
+use sneath_error::Result;
+use sneath_io::Progress;
 use sneath_matrix::{Cell, Matrix};
 use sneath_tree::Tree;
 
@@ -43,6 +44,7 @@ pub fn join_stepwise<C: Cell>(
 
 fn start<C: Cell>(matrix: Matrix<C>, method: Method) -> Result<Engine<C>> {
     let largest = largest_distance(&matrix)?;
+    let matrix = matrix.into_parts();
     let nodes = (0..matrix.taxa.len()).map(|id| Node { id, variance: 0.0 }).collect();
     Ok(Engine::new(matrix.distances, nodes, Forest::new(&matrix.taxa, largest), largest, method))
 }

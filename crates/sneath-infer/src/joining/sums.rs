@@ -4,7 +4,7 @@
 //! and sums are kept as integers. They gather no error as joins add and remove terms.
 
 use fearless_simd::{dispatch, f64x8, i64x8, prelude::*};
-use sneath_io::simd;
+use sneath_machine::simd;
 use sneath_matrix::{Cell, Triangle};
 
 use crate::slots::{BLOCK, Team};

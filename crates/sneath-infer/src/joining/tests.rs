@@ -116,7 +116,7 @@ fn compact_cells_give_the_same_topology_in_any_row_order() {
 fn a_missing_or_absurd_distance_is_refused_by_name() {
     for bad in [f64::NAN, f64::INFINITY, 1e300] {
         let mut matrix = matrix::<f64>(&Shape::Metric.square(20, 1));
-        matrix.distances.set(3, 11, bad);
+        matrix.set(3, 11, bad);
         let message = join(matrix, Method::Nj, &Progress::default()).unwrap_err().to_string();
         assert!(message.contains("'t0003' and 't0011'"), "{message}");
     }

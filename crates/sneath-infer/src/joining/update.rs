@@ -5,7 +5,7 @@
 
 use fearless_simd::{f64x8, i64x8, prelude::*};
 use itertools::izip;
-use sneath_io::prefetch;
+use sneath_machine::prefetch;
 use sneath_matrix::Cell;
 
 use super::block::{Block, VACANT};

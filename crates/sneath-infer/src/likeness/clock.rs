@@ -1,7 +1,7 @@
 //! Whether all tips of a tree are equally far from its root.
 
 use itertools::Itertools;
-use sneath_io::Result;
+use sneath_error::Result;
 use sneath_io::number::{self, denoise};
 use sneath_tree::Tree;
 

@@ -8,7 +8,9 @@ use itertools::izip;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use sneath_io::{Error, Progress, Result, simd};
+use sneath_error::{Error, Result};
+use sneath_io::Progress;
+use sneath_machine::simd;
 use sneath_matrix::{Cell, Matrix, Triangle};
 
 use super::SLACK;

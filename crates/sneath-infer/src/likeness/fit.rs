@@ -9,7 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 use itertools::Itertools;
 use rayon::prelude::*;
-use sneath_io::{Progress, simd};
+use sneath_io::Progress;
+use sneath_machine::simd;
 use sneath_matrix::Cell;
 
 use super::THREADED_TAXA;

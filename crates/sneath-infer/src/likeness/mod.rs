@@ -20,7 +20,7 @@
 //! assert!(check(&matrix, Condition::Additive, 0.0, &progress)?.holds());
 //! let verdict = check(&matrix, Condition::Ultrametric, 0.0, &progress)?;
 //! assert_eq!((verdict.witness.len(), verdict.excess), (3, 4.0));
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod clock;
@@ -32,8 +32,9 @@ mod tests;
 mod view;
 mod witness;
 
+use sneath_error::Result;
+use sneath_io::Progress;
 use sneath_io::number::denoise;
-use sneath_io::{Progress, Result};
 use sneath_matrix::{Cell, Matrix};
 
 pub use self::clock::{check_tree, default_tree_tolerance};

@@ -113,13 +113,13 @@ fn one_wrong_cell_among_many_is_found_alike_by_any_number_of_threads() {
         for change in [-0.25, 0.25, -0.5, 0.5] {
             let (i, j) = (rng.random_range(300..size), rng.random_range(1..300));
             let right = tree.distances.get(i, j);
-            tree.distances.set(i, j, right + change);
+            tree.set(i, j, right + change);
             let found =
                 pools.each_ref().map(|pool| pool.install(|| failure(&tree, condition, 0.1)));
             assert_eq!(found[0], found[1]);
             let taxa = &found[0].as_ref().unwrap().witness;
             assert!(taxa.contains(&i) && taxa.contains(&j));
-            tree.distances.set(i, j, right);
+            tree.set(i, j, right);
         }
     }
 }
@@ -151,7 +151,7 @@ fn sampled_deltas_are_near_the_exact_ones_and_ignore_row_order() {
     assert!(exact.exact && !sampled.exact && (exact.overall - sampled.overall).abs() < 0.003);
     assert!(exact.by_taxon.iter().zip(&sampled.by_taxon).all(|(a, b)| (a - b).abs() < 0.06));
 
-    let mut reversed = matrix(size, |i, j| noisy.distances.get(size - 1 - i, size - 1 - j));
-    reversed.taxa = Taxa::from_names((0..size).rev().map(|i| &noisy.taxa[i])).unwrap();
+    let mut reversed = noisy.try_clone().unwrap();
+    reversed.select(&(0..size).rev().collect_vec()).unwrap();
     assert!(score(&reversed, 1000).by_taxon.iter().rev().eq(&sampled.by_taxon));
 }

@@ -6,8 +6,9 @@
 
 use fearless_simd::dispatch;
 use itertools::izip;
+use sneath_io::Progress;
 use sneath_io::number::denoise;
-use sneath_io::{Progress, simd};
+use sneath_machine::simd;
 use sneath_matrix::{Cell, Taxa, Triangle};
 
 use super::dendrogram::Merge;

@@ -9,7 +9,7 @@
 //! let matrix = Matrix::<f64>::from_fn(taxa, |i, j| (2 + i + j) as f64)?;
 //! let dendrogram = cluster(matrix, Linkage::Upgma, &Default::default())?;
 //! assert_eq!(dendrogram.tree().to_string(), "((A:1.5,B:1.5):0.75,C:2.25);");
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod chain;
@@ -20,7 +20,8 @@ mod rule;
 mod tests;
 
 use itertools::Itertools;
-use sneath_io::{Progress, Result};
+use sneath_error::Result;
+use sneath_io::Progress;
 use sneath_matrix::{Cell, Matrix};
 
 use self::chain::Chain;
@@ -36,6 +37,7 @@ pub fn cluster<C: Cell>(
     progress: &Progress,
 ) -> Result<Dendrogram> {
     largest_distance(&matrix)?;
+    let matrix = matrix.into_parts();
     let merges = Chain::new(matrix.distances, &matrix.taxa, linkage).run(progress);
     Ok(Dendrogram::new(matrix.taxa, merges))
 }

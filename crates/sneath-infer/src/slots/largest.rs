@@ -1,7 +1,8 @@
 //! The scale of a matrix, and the check that it can be clustered at all.
 
 use fearless_simd::{dispatch, f64x8, prelude::*};
-use sneath_io::{Error, Result, simd};
+use sneath_error::{Error, Result};
+use sneath_machine::simd;
 use sneath_matrix::{Cell, Matrix, Triangle};
 
 use super::{BLOCK, LANES, Team, load};
@@ -11,7 +12,7 @@ pub(crate) const LIMIT: f64 = 1e250;
 
 /// The largest distance of a matrix that has taxa and no missing or absurd distance.
 pub(crate) fn largest_distance<C: Cell>(matrix: &Matrix<C>) -> Result<f64> {
-    let Matrix { taxa, distances, .. } = matrix;
+    let (taxa, distances) = (&matrix.taxa, &matrix.distances);
     if taxa.is_empty() {
         return Err(Error::new("the matrix has no taxa"));
     }

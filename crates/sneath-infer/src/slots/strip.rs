@@ -11,7 +11,7 @@
 
 use std::marker::PhantomData;
 
-use sneath_io::prefetch;
+use sneath_machine::prefetch;
 use sneath_matrix::{Cell, Triangle};
 
 use super::{BLOCK, LANES, Lane, Occupancy, is_occupied};

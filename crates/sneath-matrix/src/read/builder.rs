@@ -1,7 +1,7 @@
 //! The checks that every form's names and cells pass on their way to a [`Sink`].
 
+use sneath_error::{Error, Result};
 use sneath_io::limits::{MAX_DISTANCE, MAX_TAXA};
-use sneath_io::{Error, Result};
 
 use super::Options;
 use super::fault::{Fault, Problem};

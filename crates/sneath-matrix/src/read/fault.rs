@@ -1,6 +1,6 @@
 //! What can be wrong with a cell, and the words for it.
 
-use sneath_io::Error;
+use sneath_error::Error;
 use sneath_io::limits::{MAX_DISTANCE, excerpt};
 use sneath_io::number::shortest;
 

@@ -13,7 +13,8 @@ mod text;
 
 use std::marker::PhantomData;
 
-use sneath_io::{Input, Result};
+use sneath_error::Result;
+use sneath_io::Input;
 
 use self::builder::Labels;
 use self::forms::DataSets;
@@ -49,7 +50,7 @@ struct Options {
 /// let input = Input::from_bytes("three.phy", "3\na\nb 0.3\nc 0.4 0.5\n")?;
 /// let matrix = Reader::<f64>::new(input).next().unwrap()?;
 /// assert_eq!((&matrix.taxa[2], matrix.distances.get(2, 1)), ("c", 0.5));
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub struct Reader<C = f64> {
     data_sets: DataSets,
@@ -88,7 +89,7 @@ impl<C: Cell> Reader<C> {
         let mut dense = Dense::new(self.options)?;
         let labels = self.data_sets.read(&mut dense, self.options)?;
         let Some(Labels { taxa, decimals, row_order }) = labels else { return Ok(None) };
-        let mut matrix = Matrix { taxa, distances: dense.triangle, decimals };
+        let mut matrix = Matrix(crate::Parts { taxa, distances: dense.triangle, decimals });
         if let Some(order) = row_order {
             matrix.select(&order)?;
         }
@@ -124,7 +125,7 @@ impl<C: Cell> Matrix<C> {
 /// let mut close = Vec::new();
 /// let taxa = ClosePairs::new(input).read(5.0, |a, b, _| close.push((a, b)))?.unwrap();
 /// assert_eq!((taxa.len(), close), (3, vec![(0, 1)]));
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub struct ClosePairs {
     data_sets: DataSets,

@@ -44,7 +44,7 @@ impl Digits {
         separator: u8,
         missing: &str,
     ) {
-        self.write_each_at(sneath_io::simd::level(), out, values, separator, missing);
+        self.write_each_at(sneath_machine::simd::level(), out, values, separator, missing);
     }
 
     fn write_each_at(
@@ -214,7 +214,7 @@ mod tests {
             values.extend([-0.0, -1.5, f64::NAN, 1e300].repeat(4));
             let print = |value: &f64| format!(",{:.decimals$}", value + 0.0).replace("NaN", "NA");
             let expected: String = values.iter().map(print).collect();
-            for (name, level) in sneath_io::simd::levels() {
+            for (name, level) in sneath_machine::simd::levels() {
                 let mut text = Vec::new();
                 Digits::Fixed(decimals as u8).write_each_at(level, &mut text, &values, b',', "NA");
                 assert!(text == expected.as_bytes(), "{name}, {decimals} decimals");

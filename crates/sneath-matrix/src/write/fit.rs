@@ -3,7 +3,7 @@
 
 use fearless_simd::dispatch;
 use sneath_io::number::{self, POWERS_OF_TEN, TWO_TO_52};
-use sneath_io::simd;
+use sneath_machine::simd;
 
 use super::Digits;
 use crate::Triangle;

@@ -10,7 +10,7 @@
 //! let mut text = Vec::new();
 //! write::matrix(&mut text, &matrix, Format::Lower, Digits::Fixed(3))?;
 //! assert_eq!(text, b"2\na\nb\t0.250\n");
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod digits;
@@ -21,7 +21,8 @@ mod pairs;
 
 use std::io::Write;
 
-use sneath_io::{Result, Spares, parallel};
+use sneath_error::Result;
+use sneath_machine::{Spares, parallel};
 
 pub use digits::Digits;
 pub use layout::{Format, Layout};

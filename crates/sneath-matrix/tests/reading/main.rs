@@ -6,7 +6,8 @@ mod round_trip;
 
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
-use sneath_io::{Input, Result};
+use sneath_error::Result;
+use sneath_io::Input;
 use sneath_matrix::write::{self, Digits, Format};
 use sneath_matrix::{Cell, Matrix, Reader, Taxa};
 

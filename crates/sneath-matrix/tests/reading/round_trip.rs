@@ -71,7 +71,8 @@ fn awkward_names_read_back_in_every_format() {
     for _ in 0..1000 {
         let mut matrix =
             random_matrix(random.random_range(1..6), random.random_range(0..3), &mut random);
-        matrix.taxa = Taxa::from_names(pool.sample(&mut random, matrix.taxa.len())).unwrap();
+        let taxa = Taxa::from_names(pool.sample(&mut random, matrix.taxa.len())).unwrap();
+        matrix = Matrix::new(taxa, matrix.into_parts().distances).unwrap();
         for (_, format) in Format::NAMED {
             let text = written(&matrix, format, Digits::preserving(&matrix.distances));
             match read::<f64>(&text).as_deref() {

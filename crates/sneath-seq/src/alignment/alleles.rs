@@ -2,7 +2,7 @@
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-use sneath_io::Result;
+use sneath_error::Result;
 
 use super::{Alignment, Band};
 use crate::alphabet::Symbol;

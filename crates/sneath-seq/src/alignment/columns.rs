@@ -42,7 +42,7 @@ impl Columns {
             Band::Residues(residues) => {
                 self.slots = symbols.0.len() + 1;
                 self.lines.resize(BAND * self.slots * self.tiles(), Line::default());
-                dispatch!(sneath_io::simd::level(), simd => {
+                dispatch!(sneath_machine::simd::level(), simd => {
                     residues.transpose(simd, symbols, self);
                     for column in 0..width {
                         self.count_lines(column, symbols);

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::dispatch;
 use itertools::Itertools;
-use sneath_io::{Error, Origin, Result};
+use sneath_error::{Error, Origin, Result};
 use sneath_matrix::Taxa;
 
 pub(crate) use alleles::Labels;
@@ -73,7 +73,7 @@ impl Alignment {
         let symbols = Symbols::new(self.data_type, ambiguous);
         let codes = symbols.0.into_iter().flat_map(|(_, codes)| codes).collect_vec();
         let mut totals = vec![0; self.taxa.len()];
-        dispatch!(sneath_io::simd::level(), simd => for band in &self.bands {
+        dispatch!(sneath_machine::simd::level(), simd => for band in &self.bands {
             match band {
                 Band::Residues(residues) => residues.count(simd, &codes, &mut totals),
                 Band::Alleles(loci) => for locus in loci {

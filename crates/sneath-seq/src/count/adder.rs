@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use sneath_io::prefetch;
+use sneath_machine::prefetch;
 
 use crate::line::{self, GROUP, Line, TILE};
 

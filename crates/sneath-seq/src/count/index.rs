@@ -4,8 +4,9 @@ use std::borrow::Borrow;
 use std::ops::Range;
 
 use itertools::Itertools;
-use sneath_io::parallel::map_ordered;
-use sneath_io::{Error, Result, Spares};
+use sneath_error::{Error, Result};
+use sneath_machine::Spares;
+use sneath_machine::parallel::map_ordered;
 
 use super::Recipe;
 use super::gaps::Gaps;

@@ -21,9 +21,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::dispatch;
-use sneath_io::Result;
-use sneath_io::parallel::map_ordered;
-use sneath_io::simd::level;
+use sneath_error::Result;
+use sneath_machine::parallel::map_ordered;
+use sneath_machine::simd::level;
 
 pub(crate) use block::Block;
 use gaps::Gaps;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use sneath_io::simd::level;
+use sneath_machine::simd::level;
 
 use super::adder::{AHEAD, ROUND, Schedule};
 use super::index::EMPTY_LINE;

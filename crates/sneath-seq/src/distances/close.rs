@@ -5,10 +5,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 use itertools::Itertools;
-use sneath_io::Result;
+use sneath_error::Result;
 
 use crate::line::ones;
-use crate::{Distances, Row, Workspace};
+use crate::{Distances, Workspace};
+use sneath_matrix::DistanceRow;
 
 /// Which pairs are wanted. Those whose distance is NaN never are.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +60,7 @@ impl Distances {
         // A sample with no earlier neighbour may have a later one, whose row holds the pair.
         let own = |row| if self.has_queries() { all + row } else { row };
         let rest = |row| own(row)..if halved { all } else { own(row) + 1 };
-        self.measure(lonely, rest, workspace, |Row { sample, distances, sites }| {
+        self.measure(lonely, rest, workspace, |DistanceRow { sample, distances, sites }| {
             if within(&distances[1..], closeness).is_empty() {
                 pairs.push(ClosePair { sample, other: None, distance: 0.0, sites: sites[0] });
             }
@@ -68,8 +69,8 @@ impl Distances {
         Ok(pairs)
     }
 
-    fn select(&self, row: Row, closeness: Closeness, pairs: &mut Vec<ClosePair>) {
-        let Row { sample, distances, sites } = row;
+    fn select(&self, row: DistanceRow, closeness: Closeness, pairs: &mut Vec<ClosePair>) {
+        let DistanceRow { sample, distances, sites } = row;
         let others = within(distances, closeness)
             .into_iter()
             .filter(|&other| self.has_queries() || other != sample);
@@ -93,7 +94,7 @@ fn within(distances: &[f64], closeness: Closeness) -> Vec<usize> {
     let limit = closeness.max_distance.unwrap_or(f64::INFINITY);
     let (chunks, rest) = distances.as_chunks::<64>();
     let mut places = Vec::new();
-    dispatch!(sneath_io::simd::level(), simd => for (number, chunk) in chunks.iter().enumerate() {
+    dispatch!(sneath_machine::simd::level(), simd => for (number, chunk) in chunks.iter().enumerate() {
         let mut close = 0;
         for (part, eight) in chunk.as_chunks().0.iter().enumerate() {
             close |= f64x8::load_array_ref(simd, eight).simd_le(limit).to_bitmask() << (8 * part);

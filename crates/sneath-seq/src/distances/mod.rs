@@ -2,6 +2,7 @@
 
 mod close;
 mod prepare;
+mod source;
 mod undefined;
 
 use std::ops::Range;
@@ -10,8 +11,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sneath_io::{Error, Origin, Result};
-use sneath_matrix::{Matrix, Taxa, Triangle};
+use sneath_error::{Error, ErrorKind, Origin, Result};
+use sneath_matrix::{DistanceRow, DistanceSource, Matrix, Taxa};
 
 pub use close::{ClosePair, Closeness};
 
@@ -26,17 +27,6 @@ const CELLS_PER_BYTE: usize = 32;
 const BYTES_OF_TEXT: usize = 8;
 const FEWEST_ROWS: usize = 8;
 const MOST_ROWS: usize = 128;
-
-/// One sample's distances to a range of others.
-#[derive(Clone, Copy, Debug)]
-pub struct Row<'a> {
-    /// The sample, among [`Distances::rows`].
-    pub sample: usize,
-    /// Its distances, in the order of the range.
-    pub distances: &'a [f64],
-    /// The sites that it shares with each, if [`Options::sites`] asked for them.
-    pub sites: &'a [u32],
-}
 
 /// Buffers that one thread reuses from block to block.
 #[derive(Debug, Default)]
@@ -64,6 +54,8 @@ struct Subject {
     /// These follow `taxa` in the engine.
     queries: Option<Taxa>,
     sites: usize,
+    /// For each of `taxa`, then each query.
+    known_sites: Vec<u32>,
     model: Model,
     options: Options,
     origin: Origin,
@@ -98,11 +90,13 @@ impl Distances {
     /// The distances after drawing as many columns as there are, with replacement. They depend on
     /// `seed` and `number` alone; number 0 is the alignment itself.
     ///
-    /// # Panics
-    ///
-    /// If [`Options::bootstrap`] was not set.
+    /// It is an error if [`Options::bootstrap`] was not set.
     pub fn replicate(&self, seed: u64, number: u64) -> Result<Self> {
-        assert!(self.subject.options.bootstrap, "Options::bootstrap is not set");
+        if !self.subject.options.bootstrap {
+            return Err(
+                Error::new("replicates need `Options::bootstrap`").because(ErrorKind::Request)
+            );
+        }
         let weights = if number == 0 { Vec::new() } else { draw(self.sites(), seed, number) };
         let engine = match &self.engine {
             Engine::Counts(counter, formula) => {
@@ -135,6 +129,17 @@ impl Distances {
         self.subject.sites
     }
 
+    /// For each of the [`columns`](Self::columns) and then each query, the sites that it does not
+    /// lack.
+    pub fn known_sites(&self) -> &[u32] {
+        &self.subject.known_sites
+    }
+
+    /// An error that names the file of these samples and, unless it is the first, their data set.
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+        self.subject.origin.error(message)
+    }
+
     /// The model in use.
     pub fn model(&self) -> Model {
         self.subject.model
@@ -159,10 +164,22 @@ impl Distances {
         rows: impl IntoIterator<Item = usize>,
         columns: impl Fn(usize) -> Range<usize>,
         workspace: &mut Workspace,
-        mut visit: impl FnMut(Row),
+        visit: impl FnMut(DistanceRow),
+    ) -> Result<()> {
+        let offset = if self.has_queries() { self.columns().len() } else { 0 };
+        self.measure_from(offset, rows, columns, workspace, visit)
+    }
+
+    /// Row 0 is sample `offset` of the engine.
+    fn measure_from(
+        &self,
+        offset: usize,
+        rows: impl IntoIterator<Item = usize>,
+        columns: impl Fn(usize) -> Range<usize>,
+        workspace: &mut Workspace,
+        mut visit: impl FnMut(DistanceRow),
     ) -> Result<()> {
         let Workspace { block, distances, sites } = workspace;
-        let offset = if self.has_queries() { self.columns().len() } else { 0 };
         let rows = rows.into_iter().map(|row| offset + row).collect_vec();
         assert!(rows.is_sorted_by(|row, next| row < next), "the rows do not rise");
         let ranges = rows.iter().map(|row| columns(row - offset));
@@ -193,29 +210,17 @@ impl Distances {
                 }
             };
             self.settle(row, offset, range.start, distances, sites)?;
-            visit(Row { sample: row - offset, distances, sites });
+            visit(DistanceRow { sample: row - offset, distances, sites });
         }
         Ok(())
     }
 
-    /// The whole matrix, computed on one thread.
+    /// The whole matrix, computed on all threads.
     pub fn to_matrix(&self) -> Result<Matrix> {
         if self.has_queries() {
             return Err(Error::new("distances from queries make no symmetric matrix"));
         }
-        let taxa = self.columns().clone();
-        let (mut distances, mut workspace) = (Triangle::zeros(taxa.len())?, Workspace::default());
-        for rows in self.blocks(0..taxa.len()) {
-            self.measure(
-                rows,
-                |row| 0..row,
-                &mut workspace,
-                |row| {
-                    distances.row_mut(row.sample).copy_from_slice(row.distances);
-                },
-            )?;
-        }
-        Ok(Matrix { taxa, distances, decimals: None })
+        self.matrix()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use sneath_io::Result;
+use sneath_error::Result;
 
 use super::{Distances, Engine, Subject};
 use crate::alphabet::Symbols;
@@ -20,6 +20,9 @@ impl Distances {
         let model = options.checked_model(&alignment)?;
         let with_sites =
             model != Model::Count || queries.is_some() || needs_sites(&alignment, options);
+        let everyone = [&alignment].into_iter().chain(queries);
+        let known_sites =
+            everyone.flat_map(|part| part.known_sites(options.ambiguous)).copied().collect();
         queries.map(|queries| alignment.append_rows(queries)).transpose()?;
         let samples = alignment.taxa.len() + queries.map_or(0, |queries| queries.taxa.len());
         let complete = options.deletion == Deletion::Complete;
@@ -46,7 +49,8 @@ impl Distances {
             }
         };
         let (queries, options) = (queries.map(|queries| queries.taxa.clone()), options.clone());
-        let subject = Subject { taxa, queries, sites, model, options, origin, with_sites };
+        let subject =
+            Subject { taxa, queries, sites, known_sites, model, options, origin, with_sites };
         Ok(Self { subject: Arc::new(subject), engine, replicate: 0 })
     }
 }

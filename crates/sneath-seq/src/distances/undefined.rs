@@ -1,6 +1,6 @@
 //! Pairs that have no distance.
 
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 
 use super::{Distances, Subject};
 use crate::{Deletion, Model, Options, Undefined};
@@ -17,7 +17,7 @@ impl Distances {
     ) -> Result<()> {
         let Options { min_overlap, undefined, .. } = self.subject.options;
         let least = min_overlap.max(1);
-        let suspect = fearless_simd::dispatch!(sneath_io::simd::level(), _simd => {
+        let suspect = fearless_simd::dispatch!(sneath_machine::simd::level(), _simd => {
             let may_saturate = self.model() != Model::Count;
             sites.iter().fold(false, |any, &sites| any | (sites < least))
                 || may_saturate && distances.iter().fold(false, |any, d| any | d.is_nan())

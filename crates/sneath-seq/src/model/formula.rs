@@ -53,7 +53,7 @@ impl Formula {
     pub fn evaluate(&self, gamma: Option<f64>, tallies: &[&[u32]], distances: &mut [f64]) {
         let mut pieces = tallies.to_vec();
         let mut scratch = Scratch { sites: [0.0; CHUNK], coarse: [0.0; CHUNK], fine: [0.0; CHUNK] };
-        dispatch!(sneath_io::simd::level(), _simd => {
+        dispatch!(sneath_machine::simd::level(), _simd => {
             for (chunk, distances) in distances.chunks_mut(CHUNK).enumerate() {
                 for (piece, tally) in pieces.iter_mut().zip(tallies) {
                     *piece = &tally[chunk * CHUNK..][..distances.len()];

@@ -80,7 +80,7 @@ impl Likelihood {
         shared: &mut [u32],
     ) {
         let sequence = |sample: usize| &self.residues[sample * self.sites..][..self.sites];
-        dispatch!(sneath_io::simd::level(), _simd => {
+        dispatch!(sneath_machine::simd::level(), _simd => {
             for (column, (distance, shared)) in columns.zip(distances.iter_mut().zip(shared)) {
                 let counts = count_pairs(sequence(row), sequence(column), weights);
                 *shared = counts.iter().sum();

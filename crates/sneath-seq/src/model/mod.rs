@@ -9,7 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use itertools::Itertools;
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 
 pub(crate) use formula::Formula;
 pub(crate) use likelihood::Likelihood;

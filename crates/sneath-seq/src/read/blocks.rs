@@ -1,8 +1,9 @@
 //! Clustal and Stockholm: blocks of lines that each hold a name and a piece of its sequence.
 
 use foldhash::HashMap;
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Input, Result};
 
 use super::builder::{Record, check_letters};
 use super::encode::is_blank;

@@ -1,7 +1,7 @@
 //! The checks that every format of sequences shares, and the choice between DNA and protein.
 
+use sneath_error::{Error, Origin, Result};
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Origin, Result};
 use sneath_matrix::Taxa;
 
 use super::encode::{Census, Encoder, Row};

@@ -57,7 +57,7 @@ impl Encoder {
 
     /// Encodes `text`, which may hold blanks and line ends. `buffer` is scratch space.
     pub fn encode(&self, text: &[u8], buffer: &mut Vec<u8>) -> Row {
-        dispatch!(sneath_io::simd::level(), simd => {
+        dispatch!(sneath_machine::simd::level(), simd => {
             let sites = copy_without_blanks(simd, text, buffer);
             let mut row = Row { sites, ..Row::default() };
             self.read_dots(&mut buffer[..sites], &mut row.census);

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use memchr::{memchr_iter, memchr2};
-use sneath_io::parallel::map_ordered;
-use sneath_io::{Input, Result, Spares};
+use sneath_error::Result;
+use sneath_io::Input;
+use sneath_machine::Spares;
+use sneath_machine::parallel::map_ordered;
 
 use super::Dots;
 use super::builder::Builder;

@@ -8,8 +8,9 @@ mod nexus;
 mod phylip;
 mod profiles;
 
+use sneath_error::{Origin, Result};
 use sneath_io::nexus::Scanner;
-use sneath_io::{Input, Kind, Origin, Result};
+use sneath_io::{Input, Kind};
 
 use crate::{Alignment, DataType};
 use builder::Builder;
@@ -41,7 +42,7 @@ struct Hints {
 /// let input = Input::from_bytes("two.phy", "2 4\na ACGT\nb AC-A\n")?;
 /// let alignment = Reader::new(input).next().unwrap()?;
 /// assert_eq!((alignment.sites(), alignment.data_type()), (4, DataType::Dna));
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub struct Reader {
     input: Input,

@@ -1,9 +1,10 @@
 //! The `DATA` and `CHARACTERS` blocks of Nexus (Maddison, Swofford and Maddison 1997).
 
 use bio::alphabets::dna::iupac_mask;
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 use sneath_io::limits::excerpt;
 use sneath_io::nexus::{self, Scanner, Settings};
-use sneath_io::{Error, Input, Result};
 
 use super::blocks::Pieces;
 use super::builder::{Builder, Record, check_letters};

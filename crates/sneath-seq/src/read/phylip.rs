@@ -4,8 +4,9 @@
 //! way of reading it is tried, and the one that gives the promised shape is taken.
 
 use itertools::{Itertools, iproduct};
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 use sneath_io::limits::{MAX_TAXA, excerpt};
-use sneath_io::{Error, Input, Result};
 
 use super::builder::{Builder, Record, check_letters};
 use super::encode::is_blank;

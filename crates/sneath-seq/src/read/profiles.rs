@@ -3,8 +3,9 @@
 
 use csv::ByteRecord;
 use itertools::Itertools;
+use sneath_error::{Error, Origin, Result};
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Input, Origin, Result, Rows, number};
+use sneath_io::{Input, Rows, number};
 use sneath_matrix::Taxa;
 
 use crate::DataType;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 
 use super::{Family, Kind};
 

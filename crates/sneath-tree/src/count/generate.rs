@@ -4,8 +4,8 @@
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use sneath_error::{Error, Result};
 use sneath_io::limits::MAX_TAXA;
-use sneath_io::{Error, Result};
 
 use super::shapes::{self, Shapes};
 use super::{Family, Kind};
@@ -23,7 +23,7 @@ use crate::{Builder, Tree, root};
 /// let mut trees: Vec<String> = generator.all().map(|tree| tree.to_string()).collect();
 /// trees.sort();
 /// assert_eq!(trees, ["(A,(B,C),D);", "(A,(B,D),C);", "(A,B,(C,D));"]);
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Generator<'a> {

@@ -7,7 +7,7 @@
 //! let mut counter = Counter::default();
 //! assert_eq!(counter.exact(family, 20)?.to_string(), "8200794532637891559375");
 //! assert_eq!(counter.approximate(family, 20).to_string(), "8.2008e21");
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod approximate;

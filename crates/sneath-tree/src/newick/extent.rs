@@ -1,6 +1,7 @@
 //! Finding where a tree's text ends without parsing it, so that other threads can do the parsing.
 
-use sneath_io::{Input, Result};
+use sneath_error::Result;
+use sneath_io::Input;
 
 /// The longest text of one tree.
 const MAX_TREE_BYTES: usize = 1_000_000_000;

@@ -4,8 +4,10 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use itertools::Itertools;
+use sneath_error::{Error, Result};
 use sneath_io::limits::{MAX_NAME_BYTES, MAX_TAXA, checked_name, excerpt};
-use sneath_io::{Error, Result, memory, number};
+use sneath_io::number;
+use sneath_machine::memory;
 
 use super::could_be_decimals;
 use crate::read::Translation;

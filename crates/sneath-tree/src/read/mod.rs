@@ -8,9 +8,10 @@ mod tests;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use sneath_error::{Error, Result};
 use sneath_io::nexus::skip_filler;
 use sneath_io::unfinished::refuse_failure_notice;
-use sneath_io::{Error, Input, Kind, Result};
+use sneath_io::{Input, Kind};
 
 use crate::{Tree, newick};
 pub(crate) use nexus::Translation;
@@ -25,7 +26,7 @@ pub use source::{Source, map_sources, map_trees};
 /// let input = sneath_io::Input::from_bytes("two.nwk", "(A,B,C);\n((A:1,B:2)90:1,C:3);\n")?;
 /// let trees: Vec<_> = sneath_tree::Reader::new(input).collect::<Result<_, _>>()?;
 /// assert_eq!(trees[1].label(1), "90");
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub struct Reader {
     input: Input,

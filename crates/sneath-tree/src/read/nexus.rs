@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use sneath_error::{Error, Result};
 use sneath_io::limits::{checked_name, excerpt};
-use sneath_io::{Error, Input, Result, nexus};
+use sneath_io::{Input, nexus};
 
 /// Walks from one `TREE` command to the next.
 #[derive(Default)]

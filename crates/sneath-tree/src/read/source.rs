@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use sneath_io::parallel::map_ordered;
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
+use sneath_machine::parallel::map_ordered;
 
 use super::Translation;
 use crate::{Tree, newick};
@@ -58,7 +58,7 @@ impl Source {
 /// let sources = sneath_tree::Reader::sources(input);
 /// sneath_tree::map_trees(sources, |tree| Ok(tree.tips().count()), |n| Ok(sizes.push(n)))?;
 /// assert_eq!(sizes, [2, 3]);
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub fn map_trees<T: Send>(
     sources: impl Iterator<Item = Result<Source>> + Send,

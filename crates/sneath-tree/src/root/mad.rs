@@ -6,8 +6,10 @@
 use std::ops::Range;
 
 use fearless_simd::dispatch;
-use sneath_io::parallel::map_ordered;
-use sneath_io::{Progress, Result, simd};
+use sneath_error::Result;
+use sneath_io::Progress;
+use sneath_machine::parallel::map_ordered;
+use sneath_machine::simd;
 
 use super::optimal::{Parabola, Search, TIED_SQUARES};
 use crate::paths::THREADED_TIPS;

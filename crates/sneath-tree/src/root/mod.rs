@@ -8,7 +8,7 @@
 //! let tree = "((A:1,B:2)90:1,(C:1,D:3)90:2);".parse()?;
 //! let rooted = sneath_tree::root::outgroup(tree, |name| name == "A")?;
 //! assert_eq!(rooted.to_string(), "(A:0.5,(B:2,(C:1,D:3)90:3):0.5);");
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 mod mad;

@@ -1,6 +1,6 @@
 //! Roots that minimise a score: each branch offers its best point, and the least score wins.
 
-use sneath_io::Result;
+use sneath_error::Result;
 use sneath_io::number::denoise;
 
 use super::Unrooted;

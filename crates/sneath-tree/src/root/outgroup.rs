@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 
 use super::Unrooted;
 use crate::{Builder, NodeId, Tree};

@@ -7,12 +7,13 @@
 //! let reference = Reference::new("((A,B),C,(D,E));".parse()?, View::Unrooted);
 //! let difference = reference.compare(&"((A,C),B,(D,E));".parse()?)?;
 //! assert_eq!((difference.rf, difference.rf_normalised), (2, 0.5));
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use sneath_io::{Progress, Result};
+use sneath_error::Result;
+use sneath_io::Progress;
 use sneath_matrix::Triangle;
 
 pub use super::View;

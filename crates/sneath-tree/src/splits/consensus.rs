@@ -13,14 +13,14 @@
 //!     clades.add(&anchor.align(tree.parse()?)?);
 //! }
 //! assert_eq!(clades.consensus(Rule::Majority, 0).to_string(), "(A,B,(C,D,E)100);");
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use itertools::Itertools;
-use sneath_io::Result;
+use sneath_error::Result;
 
 use super::evidence::Evidence;
 use super::nesting::{Clade, Nesting};

@@ -15,7 +15,7 @@ mod transfer;
 
 use foldhash::HashSet;
 use hashbrown::HashTable;
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 use twox_hash::XxHash3_128;
 
 use crate::tree::joined;

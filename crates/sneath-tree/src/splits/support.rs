@@ -12,10 +12,11 @@
 //!     tally.add(&reference.score(&replicate.parse()?)?);
 //! }
 //! assert_eq!(reference.labelled(&tally, 0).to_string(), "((A,B)100,C,(D,E)50);");
-//! # Ok::<(), sneath_io::Error>(())
+//! # Ok::<(), sneath_error::Error>(())
 //! ```
 
-use sneath_io::{Result, number};
+use sneath_error::Result;
+use sneath_io::number;
 
 use super::evidence::Evidence;
 use super::transfer::Transfer;

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use sneath_io::Result;
+use sneath_error::Result;
 use sneath_matrix::Taxa;
 
 use super::Splits;

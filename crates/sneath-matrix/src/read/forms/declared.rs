@@ -1,6 +1,7 @@
 //! Rows whose shape a header has declared, as in MEGA and Nexus. Line ends mean nothing here.
 
-use sneath_io::{Error, Input, Result};
+use sneath_error::{Error, Result};
+use sneath_io::Input;
 
 use crate::read::builder::{Builder, Row};
 use crate::read::fault::{not_a_number, too_few_rows};

@@ -1,8 +1,8 @@
 //! Finding where the next data set starts, and whether it is PHYLIP, a wide table or the long form.
 
+use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
 use sneath_io::table::Dialect;
-use sneath_io::{Error, Result};
 
 use super::sniff::{self, Cells, WINDOW, decimal_mark, is_number};
 use super::wide::Header;

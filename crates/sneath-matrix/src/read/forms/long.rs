@@ -1,7 +1,8 @@
 //! The long form: two names and a distance on each line, and perhaps more columns.
 
+use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
-use sneath_io::{Error, Result, number};
+use sneath_io::number;
 
 use super::detect::{is_remark, unguard};
 use super::sniff::{Cells, distance_heading, has_word, is_number};

@@ -1,8 +1,9 @@
 //! MEGA distance files: `!Commands;`, a `#name` for each taxon, then a triangle of bare numbers.
 
+use sneath_error::Result;
+use sneath_io::Input;
 use sneath_io::limits::excerpt;
 use sneath_io::nexus::{self, Settings};
-use sneath_io::{Input, Result};
 
 use super::declared::Words;
 use crate::read::builder::Builder;

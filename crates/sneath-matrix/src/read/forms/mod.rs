@@ -9,7 +9,8 @@ mod phylip;
 mod sniff;
 mod wide;
 
-use sneath_io::{Input, Kind, Result};
+use sneath_error::Result;
+use sneath_io::{Input, Kind};
 
 use self::detect::Form;
 use super::Options;

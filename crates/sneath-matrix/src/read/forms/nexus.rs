@@ -1,8 +1,9 @@
 //! The Nexus `DISTANCES` block (Maddison, Swofford and Maddison 1997).
 
+use sneath_error::Result;
+use sneath_io::Input;
 use sneath_io::limits::excerpt;
 use sneath_io::nexus::{self, Scanner, Settings};
-use sneath_io::{Input, Result};
 
 use super::declared::Words;
 use crate::Taxa;

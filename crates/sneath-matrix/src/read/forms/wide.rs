@@ -1,8 +1,8 @@
 //! Tables with a column for each taxon.
 
+use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
 use sneath_io::table::Splitter;
-use sneath_io::{Error, Result};
 
 use super::detect::unguard;
 use crate::read::builder::{Builder, Row};

@@ -4,7 +4,8 @@
 //! products: under scattered weights, each row must add up to the same as its column.
 
 use fearless_simd::dispatch;
-use sneath_io::{Result, simd};
+use sneath_error::Result;
+use sneath_machine::simd;
 
 use super::{ABSOLUTE_NOISE, RELATIVE_NOISE, Sink, first_hole};
 use crate::read::Options;

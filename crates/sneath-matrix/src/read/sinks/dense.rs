@@ -5,7 +5,8 @@
 //! writes whole cache lines.
 
 use fearless_simd::dispatch;
-use sneath_io::{Result, simd};
+use sneath_error::Result;
+use sneath_machine::simd;
 
 use super::{ABSOLUTE_NOISE, RELATIVE_NOISE, Sink};
 use crate::read::fault::{Fault, Problem};

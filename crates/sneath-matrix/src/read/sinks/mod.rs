@@ -4,7 +4,8 @@ mod close;
 mod dense;
 
 use fearless_simd::dispatch;
-use sneath_io::{Result, simd};
+use sneath_error::Result;
+use sneath_machine::simd;
 
 pub(super) use close::Close;
 pub(super) use dense::Dense;

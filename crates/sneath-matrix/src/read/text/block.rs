@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
-use sneath_io::Result;
+use sneath_error::Result;
 use sneath_io::table::Splitter;
 use sneath_io::unfinished::check_not_failed;
 
@@ -235,7 +235,7 @@ mod tests {
             let text = cells.join(separator).replace('.', mark).into_bytes();
             let (mark, quoted) = (mark.as_bytes()[0], delimiter != b' ');
             let mut block = Block { extent: 0..text.len(), text, ..Block::default() };
-            for (name, level) in sneath_io::simd::levels() {
+            for (name, level) in sneath_machine::simd::levels() {
                 block.parse(Syntax { delimiter, mark, quoted, ..Syntax::WORDS }, level).unwrap();
                 let found =
                     block.line(0).values().iter().map(|value| value.to_bits()).collect_vec();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sneath_io::Error;
+use sneath_error::Error;
 
 use super::block::Block;
 use super::cells::{Decimals, Summary};

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use sneath_io::{Error, Input, Result, simd};
+use sneath_error::{Error, Result};
+use sneath_io::Input;
+use sneath_machine::simd;
 
 use super::block::Block;
 use super::prefetch::Prefetcher;

@@ -5,12 +5,14 @@
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use sneath_io::{Error, Input, Result, simd};
+use sneath_error::{Error, Result};
+use sneath_io::Input;
+use sneath_machine::simd;
 
 use super::Syntax;
 use super::block::Block;
 use super::source::Source;
-use sneath_io::Spares;
+use sneath_machine::Spares;
 
 /// One reader and one consumer cannot keep more parsers than this busy.
 const MAX_THREADS: usize = 8;

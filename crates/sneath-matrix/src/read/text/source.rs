@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use sneath_error::Result;
 use sneath_io::limits::{self, MAX_MATRIX_LINE_BYTES};
-use sneath_io::{Input, Result, nexus};
+use sneath_io::{Input, nexus};
 
 use super::block::Block;
 

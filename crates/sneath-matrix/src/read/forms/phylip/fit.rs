@@ -4,8 +4,8 @@
 //! them, after ten columns. Nothing looser is tried, or a row with a number too many would be read
 //! as a longer name.
 
+use sneath_error::{Error, Result};
 use sneath_io::limits::{MAX_NAME_BYTES, excerpt};
-use sneath_io::{Error, Result};
 
 use super::Rows;
 use crate::read::fault::{not_a_number, too_few_rows};

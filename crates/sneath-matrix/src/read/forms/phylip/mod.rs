@@ -5,7 +5,7 @@
 
 mod fit;
 
-use sneath_io::{Error, Result};
+use sneath_error::{Error, Result};
 
 use self::fit::{Fit, first_tab};
 use super::detect::{count, is_remark};

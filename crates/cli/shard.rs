@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 /// Part `number` of `of`, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shard {
+pub struct Shard {
     number: u32,
     of: u32,
 }

@@ -1,6 +1,9 @@
 //! The one error type: what is wrong, where, and what would help.
 
+use std::any::Any;
 use std::{fmt, io};
+
+use crate::{Cause, ErrorKind};
 
 /// The result of anything in sneath that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -15,6 +18,7 @@ struct Details {
     line: Option<u64>,
     message: String,
     help: Option<String>,
+    cause: Option<Box<dyn Cause>>,
     io_kind: Option<io::ErrorKind>,
 }
 
@@ -44,6 +48,23 @@ impl Error {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    /// Gives the reason that [`kind`](Self::kind) and [`cause`](Self::cause) report.
+    #[must_use]
+    pub fn because(mut self, cause: impl Cause) -> Self {
+        self.0.cause = Some(Box::new(cause));
+        self
+    }
+
+    /// The broad kind. An error that was given no cause is about its input.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.cause.as_ref().map_or(ErrorKind::Input, |cause| cause.kind())
+    }
+
+    /// The exact reason, if it is a `C`.
+    pub fn cause<C: Cause>(&self) -> Option<&C> {
+        (self.0.cause.as_deref()? as &dyn Any).downcast_ref()
     }
 
     /// The line at fault, if known.
@@ -76,7 +97,8 @@ impl From<io::Error> for Error {
     /// An [`Error`] that travelled through [`io::Read`] or [`io::Write`] comes back whole.
     fn from(error: io::Error) -> Self {
         let kind = error.kind();
-        let mut error = error.downcast().unwrap_or_else(|error| Self::new(error.to_string()));
+        let of_system = |error: io::Error| Self::new(error.to_string()).because(ErrorKind::System);
+        let mut error = error.downcast().unwrap_or_else(of_system);
         error.0.io_kind.get_or_insert(kind);
         error
     }

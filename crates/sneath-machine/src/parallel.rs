@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::Result;
+use sneath_error::Result;
 
 /// Applies `work` to each item on as many threads as rayon has, and hands the results to
 /// `consume` in order. The first error in stream order ends the run, so neither results nor
@@ -16,9 +16,9 @@ use crate::Result;
 /// ```
 /// let mut squares = Vec::new();
 /// let keep = |square| Ok(squares.push(square));
-/// sneath_io::parallel::map_ordered((1..=4).map(Ok), |n| Ok(n * n), keep)?;
+/// sneath_machine::parallel::map_ordered((1..=4).map(Ok), |n| Ok(n * n), keep)?;
 /// assert_eq!(squares, [1, 4, 9, 16]);
-/// # Ok::<(), sneath_io::Error>(())
+/// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub fn map_ordered<T: Send, U: Send>(
     items: impl Iterator<Item = Result<T>> + Send,
@@ -135,7 +135,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Error;
+    use sneath_error::Error;
 
     #[test]
     fn results_keep_their_order_and_the_first_error_wins() {
