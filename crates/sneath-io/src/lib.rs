@@ -10,6 +10,7 @@
 //! # Ok::<(), sneath_error::Error>(())
 //! ```
 
+pub mod dates;
 mod decompress;
 mod input;
 mod kind;
