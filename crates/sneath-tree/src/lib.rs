@@ -12,6 +12,7 @@ mod builder;
 pub mod count;
 mod edit;
 mod fit;
+mod label;
 pub mod newick;
 mod paths;
 mod reach;
@@ -24,6 +25,7 @@ mod tree;
 
 pub use builder::Builder;
 pub use fit::Fit;
+pub use label::Support;
 pub use paths::path_lengths;
 pub use read::{Reader, Source, map_sources, map_trees};
 pub use splits::{compare, consensus, support};

@@ -1,0 +1,195 @@
+//! What an inner node's label and comments mean.
+//!
+//! Newick has one place for two things. A support belongs to the branch above a node, and a name
+//! to the node itself, so they part ways when the root moves. Numbers are taken for supports, and
+//! other text for names.
+//!
+//! ```
+//! let tree: sneath_tree::Tree = "((A,B)88.5/90,(C,D)Apes[&posterior=0.97],E);".parse()?;
+//! assert_eq!(tree.support(1).unwrap().to_string(), "88.5/90");
+//! assert_eq!((tree.support(4).unwrap().least(), tree.node_name(4)), (0.97, "Apes"));
+//! # Ok::<(), sneath_error::Error>(())
+//! ```
+
+use std::fmt;
+use std::ops::Range;
+
+use itertools::Itertools;
+use sneath_io::number;
+
+use crate::{NodeId, Tree};
+
+/// The keys under which MrBayes, BEAST, NHX, ASTRAL and FigTree keep a support, best first.
+const SUPPORT_KEYS: [&str; 8] =
+    ["posterior", "prob", "B", "bootstrap", "support", "localPP", "pp1", "label"];
+
+/// A branch's support as it was written: one number, or several as in `88.5/90`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Support<'a>(&'a str);
+
+impl<'a> Support<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let support = Self(text);
+        (is_support(text) && support.values().any(|value| value.is_some())).then_some(support)
+    }
+
+    /// The numbers in written order; `None` for a blank such as the first of `-/90`.
+    pub fn values(self) -> impl Iterator<Item = Option<f64>> + Clone + 'a {
+        self.0.split('/').map(value)
+    }
+
+    /// The number, or the least of several.
+    pub fn least(self) -> f64 {
+        self.values().flatten().fold(f64::INFINITY, f64::min)
+    }
+}
+
+impl fmt::Display for Support<'_> {
+    /// As written, but a long number such as `9.98667e-01` is rounded to three decimals.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |part: &str| match value(part) {
+            Some(value) if part.len() > 6 => number::shortest((1e3 * value).round() / 1e3),
+            _ => part.to_owned(),
+        };
+        f.write_str(&self.0.split('/').map(shown).join("/"))
+    }
+}
+
+impl Tree {
+    /// The support of the inner branch above `node`, from its label or else from its comments:
+    /// `[91]`, `[&posterior=0.9]`, `[&prob=0.9]`, `[&&NHX:B=91]` and their like.
+    pub fn support(&self, node: NodeId) -> Option<Support<'_>> {
+        if self.is_tip(node) || node == Self::ROOT {
+            return None;
+        }
+        let label = Label::of(self.label(node)).support;
+        Support::parse(label)
+            .or_else(|| [label, self.comment(node)].into_iter().find_map(annotated))
+    }
+
+    /// The label of `node` without any support; empty if nothing else is there.
+    pub fn node_name(&self, node: NodeId) -> &str {
+        if self.is_tip(node) { self.label(node) } else { Label::of(self.label(node)).name }
+    }
+}
+
+/// An inner label in its two parts, either of which may be empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Label<'a> {
+    pub support: &'a str,
+    pub name: &'a str,
+}
+
+impl<'a> Label<'a> {
+    /// Both parts stand together in GTDB's `97:g__Bacillus` and IQ-TREE's `Node4/97`.
+    pub fn of(text: &'a str) -> Self {
+        let is_annotation = text.starts_with('[') && text.ends_with(']') && text.contains('=');
+        if is_support(text) || is_annotation {
+            return Self { support: text, name: "" };
+        }
+        match (text.split_once(':'), text.split_once('/')) {
+            (Some((support, name)), _) if Support::parse(support).is_some() => {
+                Self { support, name }
+            }
+            (_, Some((name, support))) if is_numbered_node(name) && is_support(support) => {
+                Self { support, name }
+            }
+            _ => Self { support: "", name: text },
+        }
+    }
+}
+
+fn is_numbered_node(name: &str) -> bool {
+    name.strip_prefix("Node").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// Numbers between slashes, and the marks that stand for one that is absent.
+fn is_support(text: &str) -> bool {
+    let is_blank = |part| matches!(part, "" | "-" | "--" | "*" | "?" | "NA" | "nan" | "NaN");
+    text.split('/').all(|part| value(part).is_some() || is_blank(part.trim()))
+}
+
+fn value(text: &str) -> Option<f64> {
+    number::parse(text.trim().trim_end_matches('%').as_bytes()).filter(|value| value.is_finite())
+}
+
+/// The support that `comments` hold, alone in brackets or under a known key.
+fn annotated(comments: &str) -> Option<Support<'_>> {
+    let ranked = support_fields(comments).map(|(rank, _, support)| (rank, support));
+    ranked.min_by_key(|&(rank, _)| rank).map(|(_, support)| support)
+}
+
+/// Each field that holds a support: the rank of its key, where it lies, and the support.
+fn support_fields(comments: &str) -> impl Iterator<Item = (usize, Range<usize>, Support<'_>)> {
+    let unquoted = |text| str::trim_matches(text, [' ', '"', '\'']);
+    fields(comments).filter_map(move |span| {
+        let is_alone =
+            comments[..span.start].ends_with('[') && comments[span.end..].starts_with(']');
+        let field = &comments[span.clone()];
+        let (rank, text) = match field.split_once('=') {
+            Some((key, text)) => {
+                let is_key = |known: &&str| known.eq_ignore_ascii_case(unquoted(key));
+                (SUPPORT_KEYS.iter().position(is_key)?, text)
+            }
+            None => (is_alone.then_some(SUPPORT_KEYS.len())?, field),
+        };
+        Some((rank, span, Support::parse(unquoted(text))?))
+    })
+}
+
+/// The pieces between brackets and separators. A `{list}` or a `"string"` is not cut.
+fn fields(comments: &str) -> impl Iterator<Item = Range<usize>> {
+    let (mut start, mut braces, mut is_quoted) = (0, 0_usize, false);
+    comments.bytes().enumerate().filter_map(move |(at, byte)| {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            b'{' => braces += 1,
+            b'}' => braces = braces.saturating_sub(1),
+            b'[' | b']' | b'&' | b',' | b':' | b';' if braces == 0 => {
+                return Some(std::mem::replace(&mut start, at + 1)..at);
+            }
+            _ => {}
+        }
+        None
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn supports_and_names_are_told_apart_as_programs_write_them() {
+        for (written, support, name) in [
+            ("91:1", "91", ""),
+            ("0.950:1", "0.950", ""),
+            ("88.5/90:1", "88.5/90", ""),
+            ("-/90:1", "-/90", ""),
+            ("91%:1", "91%", ""),
+            ("NA:1", "", ""),
+            (":1[91]", "91", ""),
+            (
+                "[&prob=9.98667e-01,prob_stddev=0,prob(percent)=\"100\"]:1[&length_mean=2]",
+                "0.999",
+                "",
+            ),
+            ("[&height_95%_HPD={0.1,2},note=\"a,B=3\",posterior=0.5]:1", "0.5", ""),
+            (":1[&&NHX:S=human:B=91]", "91", ""),
+            ("[&label=91]:1", "91", ""),
+            ("[&label=\"Apes\",rate=3]:1[0.1,0.2]", "", ""),
+            ("'[q1=0.6;pp1=0.99;pp2=0.01]':1", "0.99", ""),
+            ("Node_1:1[55]", "55", "Node_1"),
+            ("Node4/88.5/90:1", "88.5/90", "Node4"),
+            ("'97:f__Alpha; g__Beta':1", "97", "f__Alpha; g__Beta"),
+            ("A/Texas/2020:1", "", "A/Texas/2020"),
+            ("'[Clostridium]':1", "", "[Clostridium]"),
+            ("inf:1", "", "inf"),
+        ] {
+            let tree: Tree = format!("((A,B){written},'7'[9],D)100;").parse().unwrap();
+            let found = tree.support(1).map(|support| support.to_string()).unwrap_or_default();
+            assert_eq!((found.as_str(), tree.node_name(1)), (support, name), "{written}");
+            assert_eq!([Tree::ROOT, 4].map(|node| tree.support(node)), [None; 2]);
+        }
+    }
+}
