@@ -176,9 +176,15 @@ impl Input {
     /// Consumes white space, line ends included, and shows the byte after it.
     #[inline]
     pub fn skip_space(&mut self) -> Result<Option<u8>> {
+        self.skip_while(|byte| byte.is_ascii_whitespace())
+    }
+
+    /// Consumes the bytes that pass `is_skipped`, and shows the byte after them.
+    #[inline]
+    pub fn skip_while(&mut self, is_skipped: impl Fn(u8) -> bool) -> Result<Option<u8>> {
         loop {
             let unread = self.peek(1)?;
-            match unread.len() - unread.trim_ascii_start().len() {
+            match unread.iter().take_while(|&&byte| is_skipped(byte)).count() {
                 0 => return Ok(unread.first().copied()),
                 blanks => self.advance(blanks),
             };

@@ -1,5 +1,7 @@
 //! The stated limits on input, and the one check that every name passes.
 
+use sneath_error::ErrorKind;
+
 use crate::{Error, Result};
 
 /// The longest name, in bytes.
@@ -11,12 +13,24 @@ pub const MAX_TAXA: usize = 10_000_000;
 /// The longest line of a matrix, in bytes.
 pub const MAX_MATRIX_LINE_BYTES: usize = 64_000_000;
 
+/// The longest cell of a table, in bytes.
+pub const MAX_CELL_BYTES: usize = 1_000_000;
+
 /// The largest distance. Sums of such distances cannot overflow, even in 4-byte cells.
 pub const MAX_DISTANCE: f64 = 1e30;
 
 /// The error for a line past [`MAX_MATRIX_LINE_BYTES`].
 pub fn line_too_long() -> Error {
-    Error::new(format!("the line is over {} MB long, the limit", MAX_MATRIX_LINE_BYTES / 1_000_000))
+    too_long("the line", MAX_MATRIX_LINE_BYTES)
+}
+
+/// The error for something, such as "a cell", that is longer than `limit` bytes.
+pub fn too_long(what: &str, limit: usize) -> Error {
+    let size = match limit {
+        1_000_000.. => format!("{} MB", limit / 1_000_000),
+        _ => format!("{limit} bytes"),
+    };
+    Error::new(format!("{what} is over {size} long, the limit")).because(ErrorKind::Limit)
 }
 
 /// Checks that a name is text that every output format can carry.

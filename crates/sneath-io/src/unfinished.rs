@@ -38,3 +38,8 @@ pub fn refuse_failure_notice(input: &mut Input, length: usize) -> Result<()> {
     input.advance(at);
     Err(input.error("the tool that wrote this input failed, and left it incomplete"))
 }
+
+/// The error for a last line that lacks both its end and some of its cells.
+pub fn cut_line() -> Error {
+    Error::new("the input ends in the middle of a line")
+}

@@ -1,63 +1,6 @@
-//! Delimited tables: which delimiter a file uses, and the cells of a line.
+//! The cells of one line.
 
-use crate::limits::checked_name;
-use crate::unfinished::check_not_failed;
-use crate::{Input, Result};
-
-/// How a table parts its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dialect {
-    /// A tab, semicolon, comma or, failing those, a blank.
-    pub delimiter: u8,
-}
-
-impl Dialect {
-    /// Judges by the first lines: the delimiter is the one that parts most of them.
-    pub fn of(head: &[u8]) -> Self {
-        Self::of_lines(lines(head))
-    }
-
-    /// As [`of`](Self::of), for text that is already split into lines.
-    pub fn of_lines<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone) -> Self {
-        const LINES: usize = 10;
-        let lines = lines.filter(|line| !line.trim_ascii().is_empty());
-        let mut sample: Vec<_> = lines.clone().filter(|line| line[0] != b'#').take(LINES).collect();
-        if sample.is_empty() {
-            sample.extend(lines.take(LINES));
-        }
-        let parted = |delimiter: &u8| {
-            let outside_quotes = |line: &&&[u8]| {
-                line.split(|&byte| byte == b'"').step_by(2).any(|part| part.contains(delimiter))
-            };
-            sample.iter().filter(outside_quotes).count()
-        };
-        // The last of equals wins: commas may be decimal marks, or part of names.
-        let best = [b',', b';', b'\t'].into_iter().max_by_key(parted);
-        // One comma in a title does not make a table of blanks comma-separated.
-        Self { delimiter: best.filter(|best| 4 * parted(best) > sample.len()).unwrap_or(b' ') }
-    }
-}
-
-/// The lines of `text`, with an empty one inside each CRLF.
-pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    let mut start = 0;
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text).chain([text.len()]);
-    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
-}
-
-/// Reads a list of names, one a line.
-pub fn read_names(mut input: Input) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    while input.skip_blank_lines()? {
-        let line = input.line();
-        let text = input.next_line()?.unwrap_or_default().trim_ascii();
-        let name = check_not_failed(text).and_then(|()| checked_name(text));
-        names.push(
-            name.map(str::to_owned).map_err(|error| error.in_file(input.name()).at_line(line))?,
-        );
-    }
-    Ok(names)
-}
+use super::Dialect;
 
 /// Splits single lines into cells, for readers that find the lines themselves.
 ///
@@ -101,7 +44,7 @@ impl Splitter {
         text: &'text [u8],
     ) -> (&'a [u8], Option<&'text [u8]>) {
         let delimiter = self.delimiter;
-        let is_padding = |byte: u8| byte == b' ' || (byte == b'\t' && delimiter != b'\t');
+        let is_padding = |byte| Dialect { delimiter }.is_padding(byte);
         let text = &text[text.iter().take_while(|&&byte| is_padding(byte)).count()..];
         if text.first() == Some(&b'"') {
             return self.quoted_cell(text);

@@ -1,0 +1,18 @@
+//! Keeping text as text in a spreadsheet.
+
+use std::borrow::Cow;
+
+/// `text`, with an apostrophe before it if a spreadsheet would run it as a formula.
+///
+/// ```
+/// assert_eq!(sneath_io::table::guard("=1+1"), "'=1+1");
+/// assert_eq!(sneath_io::table::guard("ward 4"), "ward 4");
+/// ```
+pub fn guard(text: &str) -> Cow<'_, str> {
+    if is_formula(text.as_bytes()) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Apostrophes are looked past, so that taking one off gives back exactly the text.
+pub(super) fn is_formula(text: &[u8]) -> bool {
+    text.iter().find(|&&byte| byte != b'\'').is_some_and(|first| b"=+-@\t\r".contains(first))
+}

@@ -1,0 +1,103 @@
+//! Text to rows of cells, with no notion of a header.
+//!
+//! `csv_core` does the quoting, straight from the input's buffer. The input counts the lines, as
+//! `csv`'s own count is off after a CR or an empty line.
+
+use std::sync::Arc;
+
+use csv_core::ReadFieldResult;
+
+use super::{Dialect, Row};
+use crate::limits::{self, MAX_CELL_BYTES, MAX_MATRIX_LINE_BYTES, MAX_TAXA};
+use crate::unfinished::check_not_failed;
+use crate::{Input, Result};
+
+pub(super) struct Records<'a> {
+    input: &'a mut Input,
+    file: Arc<str>,
+    pub dialect: Dialect,
+    parser: csv_core::Reader,
+    /// Room for the longest cell allowed and a byte more.
+    cell: Vec<u8>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(input: &'a mut Input) -> Result<Self> {
+        const LOOKAHEAD: usize = 1 << 20;
+        let head = input.peek(LOOKAHEAD)?;
+        let dialect = Dialect::of(&head[..head.len().min(LOOKAHEAD)]);
+        let parser = csv_core::ReaderBuilder::new().delimiter(dialect.delimiter).build();
+        let (file, cell) = (input.name().into(), vec![0; MAX_CELL_BYTES + 1]);
+        Ok(Self { input, file, dialect, parser, cell })
+    }
+
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Puts the next row that holds any text in `row`; false at the end.
+    pub fn read(&mut self, row: &mut Row) -> Result<bool> {
+        let dialect = self.dialect;
+        let is_filler = |byte| b"\r\n".contains(&byte) || dialect.is_padding(byte);
+        while let Some(first) = self.input.skip_while(is_filler)? {
+            row.file.clone_from(&self.file);
+            (row.line, row.starts_quoted, row.is_unended) =
+                (self.input.line(), first == b'"', false);
+            row.bytes.clear();
+            row.ends.clear();
+            self.read_cells(row)?;
+            if !row.bytes.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn read_cells(&mut self, row: &mut Row) -> Result<()> {
+        let Self { input, parser, cell, dialect, .. } = self;
+        let (mut filled, mut in_cell, mut consumed) = (0, false, 0);
+        loop {
+            let unread = input.peek(1)?;
+            // A line end in place of the input's end closes the row, unless a quote is open.
+            row.is_unended = unread.is_empty();
+            let text = if row.is_unended { b"\n" } else { unread };
+            let (mut at, mut is_whole) = (0, false);
+            while at < text.len() && !is_whole {
+                if !in_cell && dialect.is_padding(text[at]) {
+                    at += 1;
+                    continue;
+                }
+                let (outcome, read, written) = parser.read_field(&text[at..], &mut cell[filled..]);
+                (at, filled, in_cell) = (at + read, filled + written, true);
+                if filled > MAX_CELL_BYTES {
+                    let error = limits::too_long("a cell", MAX_CELL_BYTES);
+                    return Err(row.blame(error.help("is a quote left open?")));
+                }
+                if let ReadFieldResult::Field { record_end } = outcome {
+                    row.bytes.extend_from_slice(dialect.unguard(cell[..filled].trim_ascii()));
+                    row.ends.push(row.bytes.len() as u32);
+                    (filled, in_cell, is_whole) = (0, false, record_end);
+                }
+            }
+            if !row.is_unended {
+                consumed += input.advance(at).len();
+            }
+            if consumed > MAX_MATRIX_LINE_BYTES || row.width() > MAX_TAXA {
+                return Err(row.blame(limits::line_too_long()));
+            }
+            match (is_whole, row.is_unended) {
+                (true, _) => return check_not_a_notice(row),
+                (false, true) => return Err(row.error("a quote is never closed")),
+                (false, false) => {}
+            }
+        }
+    }
+}
+
+/// Blanks may have parted the notice into cells.
+fn check_not_a_notice(row: &Row) -> Result<()> {
+    if !row.bytes.ends_with(b"incomplete") {
+        return Ok(());
+    }
+    check_not_failed(&Vec::from_iter(row.cells()).join(&b' ')).map_err(|error| row.blame(error))
+}
