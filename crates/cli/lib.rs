@@ -12,6 +12,7 @@ mod replicates;
 mod reporter;
 mod samples;
 mod shard;
+mod subset;
 mod tool;
 pub mod tools;
 mod trace;
