@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
-use sneath_error::{Error, Origin, Result};
+use sneath_error::{Origin, Result};
 use sneath_io::Input;
+use sneath_machine::parallel;
 
 const MAX_THREADS: u64 = 1024;
 
@@ -67,10 +68,8 @@ impl Common {
         })
     }
 
-    /// Without `--threads` the pool starts at its first use, which small inputs never reach.
-    pub(crate) fn start_threads(&self) -> Result<()> {
-        let Some(threads) = self.threads else { return Ok(()) };
-        let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
-        started.map_err(|error| Error::new(format!("cannot start {threads} threads: {error}")))
+    /// Tells the libraries how much of the machine they may use.
+    pub(crate) fn share_machine(&self) {
+        self.threads.into_iter().for_each(parallel::set_threads);
     }
 }

@@ -58,7 +58,8 @@ impl Reporter {
         }
         std::thread::scope(|scope| {
             let (_working, finished) = mpsc::channel::<()>();
-            scope.spawn(move || {
+            // If this thread cannot be started, there is no bar.
+            let _drawing = std::thread::Builder::new().spawn_scoped(scope, move || {
                 let mut wait = BAR_DELAY;
                 while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                     self.draw();

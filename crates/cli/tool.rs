@@ -63,7 +63,7 @@ pub fn main<T: Tool>() -> ExitCode {
 }
 
 fn run<T: Tool>(tool: &T, reporter: &Reporter) -> Result<ExitCode> {
-    tool.common().start_threads()?;
+    tool.common().share_machine();
     let mut out = Output::create(tool.common().output.as_deref())?;
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| tool.run(&mut out, reporter)));
     match outcome.unwrap_or_else(|_| Err(Error::new("stopped by an internal error"))) {

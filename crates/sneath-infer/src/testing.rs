@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+pub use sneath_machine::parallel::with_threads;
 use sneath_matrix::{Cell, Matrix, Taxa};
 use sneath_tree::{Builder, Tree, path_lengths};
 
@@ -110,8 +111,4 @@ pub fn assert_close(found: &Square, expected: &Square, case: impl std::fmt::Debu
     for (found, expected) in found.iter().flatten().zip(expected.iter().flatten()) {
         assert!((found - expected).abs() < 1e-9, "{case:?}: {found} should be {expected}");
     }
-}
-
-pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }

@@ -33,7 +33,8 @@ pub fn size(bytes: u64) -> String {
     }
 }
 
-fn address_room() -> Option<u64> {
+/// What `ulimit -v` leaves, if it is set.
+pub(crate) fn address_room() -> Option<u64> {
     let limit = field(&read("/proc/self/limits"), "Max address space")?;
     let used = field(&read("/proc/self/status"), "VmSize:")? << 10;
     Some(limit.saturating_sub(used))

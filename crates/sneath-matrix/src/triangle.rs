@@ -4,9 +4,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use memmap2::MmapMut;
-use rayon::prelude::*;
 use sneath_error::{Error, Result};
-use sneath_machine::memory;
+use sneath_machine::{memory, parallel};
 
 use crate::Cell;
 
@@ -142,13 +141,8 @@ impl<C: Cell> Triangle<C> {
 
     /// Calls `update` with each row and its number, on all threads if there are many.
     pub fn update_rows(&mut self, update: impl Fn(usize, &mut [C]) + Sync) {
-        let rows = self.rows_mut().enumerate();
-        if rows.len() < WORTH_THREADS {
-            rows.for_each(|(i, row)| update(i, row));
-        } else {
-            let rows = rows.collect::<Vec<_>>().into_par_iter().with_max_len(WORTH_THREADS / 4);
-            rows.for_each(|(i, row)| update(i, row));
-        }
+        let steps = self.size / 4;
+        parallel::for_each(self.rows_mut().enumerate(), steps, |(i, row)| update(i, row));
     }
 
     /// The rows in blocks that suit one thread and [`copy_rows`](Self::copy_rows).

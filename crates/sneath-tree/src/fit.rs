@@ -1,12 +1,11 @@
 //! How well a tree fits a distance matrix, in O(n²) time and O(n) memory.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use sneath_error::{Error, Result};
 use sneath_io::number::denoise;
+use sneath_machine::parallel;
 use sneath_matrix::Matrix;
 
-use crate::paths::THREADED_TIPS;
 use crate::{NodeId, Tree};
 
 /// Measures of fit. One that is undefined, or needs lengths that the tree lacks, is NaN.
@@ -57,12 +56,7 @@ impl Fit {
             let distances = matrix.distances.row(tips[own].0);
             Sums::of(tips[..own].iter().map(|&(row, tip)| (distances[row], reach[tip])))
         };
-        let rows: Vec<Sums> = if tips.len() < THREADED_TIPS {
-            let mut reach = fresh();
-            (1..tips.len()).map(|own| row_sums(&mut reach, own)).collect()
-        } else {
-            (1..tips.len()).into_par_iter().map_init(fresh, row_sums).collect()
-        };
+        let rows = parallel::map_with(1..tips.len(), tips.len(), fresh, row_sums);
         let sums = rows.into_iter().reduce(Sums::merged).unwrap_or_default();
         let length = tree.nodes[tree.crown() + 1..].iter().map(|node| node.length).sum();
         let (cophenetic_r, rss) = (sums.correlation(), sums.rss());
@@ -197,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_tree_fits_its_own_paths_and_their_balanced_length_is_its_length() {
-        for (tips, mut rng) in (3..40).chain([THREADED_TIPS + 1]).zip(cases(99)) {
+        for (tips, mut rng) in (3..40).chain([501]).zip(cases(99)) {
             let tree = random_tree(&mut rng, tips, &[0.1, 0.23, 0.7, 1.9, 3.1]);
             let fit = Fit::new(&tree.ladderized(), &path_lengths(&tree).unwrap()).unwrap();
             assert_eq!(fit.rss, 0.0);

@@ -1,7 +1,7 @@
 //! The lengths of the paths between tips (patristic distances), in O(1) a pair.
 
-use rayon::prelude::*;
 use sneath_error::Result;
+use sneath_machine::parallel;
 use sneath_matrix::{Matrix, Triangle};
 
 use crate::{NodeId, Tree};
@@ -20,12 +20,7 @@ pub fn path_lengths(tree: &Tree) -> Result<Matrix> {
     let paths = Paths::new(tree, tree.depths()?);
     let taxa = tree.taxa()?;
     let mut distances = Triangle::zeros(taxa.len())?;
-    let rows = distances.rows_mut();
-    if taxa.len() < THREADED_TIPS {
-        rows.for_each(|row| paths.fill(row));
-    } else {
-        rows.collect::<Vec<_>>().into_par_iter().for_each(|row| paths.fill(row));
-    }
+    parallel::for_each(distances.rows_mut(), taxa.len() / 2, |row| paths.fill(row));
     Matrix::new(taxa, distances)
 }
 

@@ -1,15 +1,11 @@
 //! Balanced average distances from subtrees to taxa, and the lengths that follow from them.
 
 use itertools::izip;
-use rayon::prelude::*;
 use sneath_error::{Error, Result};
-use sneath_machine::memory;
+use sneath_machine::{memory, parallel};
 use sneath_matrix::{Cell, Triangle};
 
 use super::topology::{Layout, Place, without};
-
-/// Fewer cells than this are not worth a second thread.
-pub(super) const PARALLEL_CELLS: usize = 1 << 16;
 
 /// For each edge and taxon, the average from the taxon to the side of the edge that it is not on.
 ///
@@ -61,12 +57,7 @@ impl<'a, C: Cell> Averages<'a, C> {
             let fill = |spare: &mut _, (edge, row): &mut (_, _)| {
                 self.average_children(layout, *edge, row, spare);
             };
-            if wave.len() > 1 && wave.len() * self.distances.size() > PARALLEL_CELLS {
-                rows.par_iter_mut().for_each_init(Default::default, fill);
-            } else {
-                let mut spare = Default::default();
-                rows.iter_mut().for_each(|row| fill(&mut spare, row));
-            }
+            parallel::for_each_with(rows.iter_mut(), self.distances.size(), Default::default, fill);
             for (edge, row) in rows {
                 self.rows[layout.places[edge].node] = row;
             }
@@ -181,11 +172,7 @@ fn transposed<C: Cell>(distances: &Triangle<C>) -> Result<Triangle<C>> {
             }
         }
     };
-    if size * size > PARALLEL_CELLS {
-        columns.par_chunks_mut(STRIP).enumerate().for_each(fill);
-    } else {
-        columns.chunks_mut(STRIP).enumerate().for_each(fill);
-    }
+    parallel::for_each(columns.chunks_mut(STRIP).enumerate(), STRIP * size / 2, fill);
     Ok(transposed)
 }
 

@@ -13,14 +13,13 @@ mod tests;
 mod topology;
 
 use fearless_simd::Level;
-use rayon::prelude::*;
 use sneath_error::Result;
 use sneath_io::Progress;
-use sneath_machine::simd;
+use sneath_machine::{parallel, simd};
 use sneath_matrix::{Cell, Matrix, Taxa};
 use sneath_tree::Tree;
 
-use self::averages::{Averages, PARALLEL_CELLS};
+use self::averages::Averages;
 use self::scan::{Move, Scanner};
 use self::topology::{Layout, Regraft, Topology};
 use crate::forest::Forest;
@@ -106,12 +105,8 @@ impl<C: Cell> Search<'_, C> {
             progress.advance(1);
             scanner.best_move(*level, layout, averages, place)
         };
-        let mut moves: Vec<Move> = if places.len() * layout.places.len() > PARALLEL_CELLS {
-            places.par_iter().with_min_len(8).map_init(Scanner::default, scan).collect()
-        } else {
-            let mut scanner = Scanner::default();
-            places.iter().map(|place| scan(&mut scanner, place)).collect()
-        };
+        let steps = 2 * layout.places.len();
+        let mut moves = parallel::map_with(places.iter(), steps, Scanner::default, scan);
         moves.retain(|found| found.gain > slack);
         moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         moves

@@ -136,8 +136,9 @@ fn bytes_depend_on_neither_row_order_nor_threads_nor_vectors() {
         let shuffled = Taxa::from_names(order.iter().map(|&taxon| &matrix.taxa[taxon])).unwrap();
         let shuffled: Matrix =
             Matrix::from_fn(shuffled, |i, j| matrix.distances.get(order[i], order[j])).unwrap();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let tree = pool.install(|| improve_at(level, &shuffled, &start, &Progress::default()));
+        let tree = parallel::with_threads(threads, || {
+            improve_at(level, &shuffled, &start, &Progress::default())
+        });
         assert_eq!(tree.unwrap().to_string(), expected, "{name}");
     }
 }

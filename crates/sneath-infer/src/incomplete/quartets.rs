@@ -9,16 +9,12 @@ use std::ops::{Add, Neg};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x4, i64x4};
 use itertools::{Itertools, izip};
-use rayon::prelude::*;
-use sneath_machine::simd;
+use sneath_machine::{parallel, simd};
 
 use super::table::Table;
 
 /// The rows that one task reads. It is fixed so that sums do not depend on the threads.
 const BAND: usize = 32;
-
-/// Below this many nodes, threads cost more than they save.
-const THREADED_NODES: usize = 300;
 
 /// How many candidates are kept up to date, since those that leave the shortlist often return.
 const REMEMBERED: usize = 32;
@@ -104,12 +100,7 @@ fn count_all(table: &Table, entries: &mut [Entry], slack: f64) {
         }
         tallies
     };
-    let bands: Vec<_> = if rows.len() < THREADED_NODES || entries.is_empty() {
-        rows.chunks(BAND).map(count).collect()
-    } else {
-        rows.par_chunks(BAND).map(count).collect()
-    };
-    for tallies in bands {
+    for tallies in parallel::map(rows.chunks(BAND), BAND * entries.len() * rows.len() / 2, count) {
         izip!(&mut *entries, tallies).for_each(|(entry, tally)| entry.tally = entry.tally + tally);
     }
 }

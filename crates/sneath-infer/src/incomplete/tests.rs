@@ -146,8 +146,9 @@ fn bytes_depend_on_neither_row_order_nor_threads() {
             let taxa = Taxa::from_names(order.iter().map(|&taxon| &matrix.taxa[taxon])).unwrap();
             let tied = |i, j| (5.0 * matrix.distances.get(order[i], order[j])).round() / 10.0;
             let shuffled: Matrix = Matrix::from_fn(taxa, tied).unwrap();
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| join(shuffled, method, &Progress::default())).unwrap().to_string()
+            crate::testing::with_threads(threads, || join(shuffled, method, &Progress::default()))
+                .unwrap()
+                .to_string()
         });
         assert_eq!(trees[0], trees[1]);
     }

@@ -3,6 +3,7 @@
 use fearless_simd::dispatch;
 use itertools::{Itertools, izip};
 use sneath_io::Progress;
+use sneath_machine::parallel::{self, Team};
 use sneath_machine::simd;
 use sneath_matrix::{Cell, Triangle};
 use sneath_tree::Tree;
@@ -15,7 +16,7 @@ use super::sums::{Quantum, row_sums};
 use super::update::Update;
 use crate::Step;
 use crate::forest::Forest;
-use crate::slots::{BLOCK, Slots, Team};
+use crate::slots::{BLOCK, Slots};
 
 /// The subtree in a slot.
 #[derive(Clone, Copy, Debug)]
@@ -60,8 +61,8 @@ impl<C: Cell> Engine<C> {
     ) -> Self {
         let quantum = Quantum::new(largest, nodes.len());
         let slots = Slots::new(distances);
-        let mut team = Team::new(slots.blocks());
-        let sums = row_sums(slots.distances(), quantum, &mut team);
+        let team = Team::new(slots.blocks());
+        let sums = row_sums(slots.distances(), quantum);
         let mut engine = Self {
             method,
             forest,
@@ -111,10 +112,9 @@ impl<C: Cell> Engine<C> {
         (self.drift, self.newest) = (0.0, None);
         let criterion =
             Criterion { distances: self.slots.distances(), blocks: &self.blocks, drift: 0.0 };
-        self.team.share(self.bounds.iter_mut(), |blocks| {
-            for block in blocks {
-                dispatch!(simd::level(), simd => block.fill(simd, &criterion, self.slots.size()));
-            }
+        let size = self.slots.size();
+        parallel::for_each(self.bounds.iter_mut().rev(), BLOCK * size / 16, |block| {
+            dispatch!(simd::level(), simd => block.fill(simd, &criterion, size));
         });
     }
 

@@ -3,11 +3,13 @@
 //! Each distance is rounded to a whole number of quanta, about 10⁻¹⁴ of the largest distance,
 //! and sums are kept as integers. They gather no error as joins add and remove terms.
 
+use std::sync::Mutex;
+
 use fearless_simd::{dispatch, f64x8, i64x8, prelude::*};
-use sneath_machine::simd;
+use sneath_machine::{parallel, simd};
 use sneath_matrix::{Cell, Triangle};
 
-use crate::slots::{BLOCK, Team};
+use crate::slots::BLOCK;
 
 /// The unit of the row sums.
 #[derive(Clone, Copy, Debug)]
@@ -49,23 +51,19 @@ impl Quantum {
 }
 
 /// The sum of each node's distances, in quanta.
-pub(super) fn row_sums<C: Cell>(
-    distances: &Triangle<C>,
-    quantum: Quantum,
-    team: &mut Team,
-) -> Vec<i64> {
+pub(super) fn row_sums<C: Cell>(distances: &Triangle<C>, quantum: Quantum) -> Vec<i64> {
     let size = distances.size();
-    let parts = team.share((0..size).step_by(BLOCK), |firsts| {
-        let mut sums = vec![0; size];
-        for &first in &*firsts {
-            for row in first..size.min(first + BLOCK) {
-                let cells = distances.row(row);
-                sums[row] += dispatch!(simd::level(), _ => add_row(&mut sums, cells, quantum));
-            }
+    let totals = Mutex::new(vec![0; size]);
+    parallel::for_each((0..size).step_by(BLOCK).rev(), BLOCK * size / 16, |first| {
+        let mut sums = vec![0; size.min(first + BLOCK)];
+        for row in first..sums.len() {
+            let cells = distances.row(row);
+            sums[row] += dispatch!(simd::level(), _ => add_row(&mut sums, cells, quantum));
         }
-        sums
+        let mut totals = totals.lock().expect("no holder panics");
+        totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
     });
-    (0..size).map(|node| parts.iter().map(|sums| sums[node]).sum()).collect()
+    totals.into_inner().expect("no holder panics")
 }
 
 /// Adds each cell to its column's sum, and returns the row's own.

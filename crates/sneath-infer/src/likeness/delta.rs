@@ -7,10 +7,9 @@ use fearless_simd::dispatch;
 use itertools::izip;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use sneath_error::{Error, Result};
 use sneath_io::Progress;
-use sneath_machine::simd;
+use sneath_machine::{parallel, simd};
 use sneath_matrix::{Cell, Matrix, Triangle};
 
 use super::SLACK;
@@ -18,9 +17,6 @@ use super::witness::{descending, sides};
 
 /// Up to this many taxa, all quartets take a fraction of a second.
 const EXACT_TAXA: usize = 250;
-
-/// Fewer quartets than this are not worth a second thread.
-const THREADED_QUARTETS: u64 = 200_000;
 
 /// How the quartets of a large matrix are drawn.
 #[derive(Clone, Copy, Debug)]
@@ -57,15 +53,14 @@ pub fn deltas<C: Cell>(
     let all = (1..=3).map(|less| (size - less) as u128).product::<u128>() / 6;
     let exact = size <= EXACT_TAXA || all <= sampling.quartets.into();
     let quartets = if exact { all as u64 } else { sampling.quartets };
-    let threaded = quartets.saturating_mul(size as u64) > THREADED_QUARTETS;
     progress.start("scoring quartets", size as u64);
     let sums = if exact {
         let sorted = Triangle::from_fn(size, |i, j| matrix.distances.get(order[i], order[j]))?;
-        let parts = for_each_taxon(size, threaded, progress, |last| sums_up_to(&sorted, last));
+        let parts = for_each_taxon(size, quartets, progress, |last| sums_up_to(&sorted, last));
         (0..size).map(|i| parts[i..].iter().map(|part| part[i]).sum()).collect()
     } else {
         let sum = |rank| sampled_sum(&matrix.distances, &order, rank, sampling);
-        for_each_taxon(size, threaded, progress, sum)
+        for_each_taxon(size, quartets, progress, sum)
     };
     let mean = |sum: f64| sum / quartets as f64;
     Ok(Deltas {
@@ -78,7 +73,7 @@ pub fn deltas<C: Cell>(
 
 fn for_each_taxon<T: Send>(
     size: usize,
-    threaded: bool,
+    quartets: u64,
     progress: &Progress,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
@@ -87,11 +82,7 @@ fn for_each_taxon<T: Send>(
         progress.advance(1);
         result
     };
-    if threaded {
-        (0..size).into_par_iter().with_max_len(1).map(work).collect()
-    } else {
-        (0..size).map(work).collect()
-    }
+    parallel::map(0..size, quartets as usize, work)
 }
 
 /// What the quartets whose last taxon is `i` add to each taxon's sum.

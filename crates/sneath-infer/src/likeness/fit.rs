@@ -4,16 +4,15 @@
 //! than a limit, its residual exceeds the lowest of all residuals by more than that limit too.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 use itertools::Itertools;
-use rayon::prelude::*;
 use sneath_io::Progress;
-use sneath_machine::simd;
+use sneath_machine::{parallel, simd};
 use sneath_matrix::Cell;
 
-use super::THREADED_TAXA;
 use super::hierarchy::{Hierarchy, Link};
 use super::view::View;
 
@@ -47,11 +46,8 @@ impl Fit {
     pub fn new<C: Cell>(view: &View<C>, hierarchy: Hierarchy) -> Self {
         let size = view.size();
         let band = |start: usize| measure(view, &hierarchy, start..size.min(start + BAND));
-        let mut rows: Vec<Row> = if size < THREADED_TAXA {
-            (0..size).step_by(BAND).flat_map(band).collect()
-        } else {
-            (0..size).into_par_iter().step_by(BAND).flat_map_iter(band).collect()
-        };
+        let bands = parallel::map((0..size).step_by(BAND), BAND * size / 2, band);
+        let mut rows = bands.into_iter().flatten().collect_vec();
         rows.sort_unstable_by_key(|row| row.taxon);
         let lowest = rows.iter().map(|row| row.lowest).fold(f64::INFINITY, f64::min);
         Self { hierarchy, rows, lowest }
@@ -89,16 +85,19 @@ impl Fit {
         progress: &Progress,
     ) -> Result<(), Vec<usize>> {
         progress.start("checking triples", taxa.len() as u64);
-        let search = |&taxon: &usize| {
-            let triple = self.bad_triple(view, taxon, limit);
+        let first_found = AtomicUsize::new(usize::MAX);
+        let search = |(at, &taxon): (usize, &usize)| {
             progress.advance(1);
-            triple
+            // The first find wins, so those after one need not look.
+            (at < first_found.load(Relaxed)).then_some(())?;
+            let triple = self.bad_triple(view, taxon, limit)?;
+            first_found.fetch_min(at, Relaxed);
+            Some(triple)
         };
-        let found = if view.size() < THREADED_TAXA {
-            taxa.iter().find_map(search)
-        } else {
-            taxa.par_iter().by_exponential_blocks().find_map_first(search)
-        };
+        let found = parallel::map(taxa.iter().enumerate(), 4 * view.size(), search)
+            .into_iter()
+            .flatten()
+            .next();
         found.map_or(Ok(()), |triple| Err(view.base.into_iter().chain(triple).collect()))
     }
 

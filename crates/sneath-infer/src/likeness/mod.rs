@@ -49,9 +49,6 @@ use crate::slots::largest_distance;
 /// lengths that were written to 12 digits.
 const SLACK: f64 = 1e-10;
 
-/// Below this many taxa, threads cost more than they save.
-const THREADED_TAXA: usize = 500;
-
 /// How often a hierarchy is refitted in parallel before the best one is found on one thread.
 const REFITS: usize = 7;
 

@@ -1,6 +1,7 @@
 use itertools::Itertools;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
+use sneath_machine::parallel::with_threads;
 use sneath_matrix::Taxa;
 
 use super::Condition::{Additive, Ultrametric};
@@ -105,8 +106,7 @@ fn single_linkage_gives_the_least_highest_step_between_two_taxa() {
 
 #[test]
 fn one_wrong_cell_among_many_is_found_alike_by_any_number_of_threads() {
-    let (size, mut rng) = (THREADED_TAXA + 77, ChaCha8Rng::seed_from_u64(3));
-    let pools = [1, 3].map(|n| rayon::ThreadPoolBuilder::new().num_threads(n).build().unwrap());
+    let (size, mut rng) = (577, ChaCha8Rng::seed_from_u64(3));
     for condition in [Ultrametric, Additive] {
         let mut tree = tree_like(size, condition, &mut rng);
         assert_eq!(failure(&tree, condition, 0.0), None);
@@ -115,7 +115,7 @@ fn one_wrong_cell_among_many_is_found_alike_by_any_number_of_threads() {
             let right = tree.distances.get(i, j);
             tree.set(i, j, right + change);
             let found =
-                pools.each_ref().map(|pool| pool.install(|| failure(&tree, condition, 0.1)));
+                [1, 3].map(|threads| with_threads(threads, || failure(&tree, condition, 0.1)));
             assert_eq!(found[0], found[1]);
             let taxa = &found[0].as_ref().unwrap().witness;
             assert!(taxa.contains(&i) && taxa.contains(&j));

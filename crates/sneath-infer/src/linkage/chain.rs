@@ -8,13 +8,14 @@ use fearless_simd::dispatch;
 use itertools::izip;
 use sneath_io::Progress;
 use sneath_io::number::denoise;
+use sneath_machine::parallel::Team;
 use sneath_machine::simd;
 use sneath_matrix::{Cell, Taxa, Triangle};
 
 use super::dendrogram::Merge;
 use super::neighbours::{Nearest, Neighbours, VACANT};
 use super::rule::{Linkage, Rule};
-use crate::slots::{BLOCK, Lane, Slots, Team, in_blocks};
+use crate::slots::{BLOCK, Lane, Slots, in_blocks};
 
 const KEPT_ROWS: usize = 8;
 

@@ -2,10 +2,10 @@
 
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use sneath_error::{Error, Result};
-use sneath_machine::simd;
+use sneath_machine::{parallel, simd};
 use sneath_matrix::{Cell, Matrix, Triangle};
 
-use super::{BLOCK, LANES, Team, load};
+use super::{BLOCK, LANES, load};
 
 /// Sums of millions of distances must stay far from overflow.
 pub(crate) const LIMIT: f64 = 1e250;
@@ -19,11 +19,9 @@ pub(crate) fn largest_distance<C: Cell>(matrix: &Matrix<C>) -> Result<f64> {
     let start = |block: usize| Triangle::<C>::row_start(taxa.len().min(block * BLOCK));
     let blocks =
         (0..taxa.len().div_ceil(BLOCK)).map(|b| &distances.cells()[start(b)..start(b + 1)]);
-    let of_hand = |hand: &mut [&[C]]| {
-        let of_block = |cells: &&[C]| dispatch!(simd::level(), simd => largest(simd, cells));
-        hand.iter().map(of_block).fold(0.0, f64::max)
-    };
-    let largest = Team::new(blocks.len()).share(blocks, of_hand).into_iter().fold(0.0, f64::max);
+    let of_block = |cells: &[C]| dispatch!(simd::level(), simd => largest(simd, cells));
+    let largest =
+        parallel::map(blocks, BLOCK * taxa.len() / 16, of_block).into_iter().fold(0.0, f64::max);
     let mut pairs = (0..taxa.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
     let unusable = |&(i, j): &(usize, usize)| magnitude(distances.get(i, j)) > LIMIT;
     match (largest > LIMIT).then(|| pairs.find(unusable)).flatten() {

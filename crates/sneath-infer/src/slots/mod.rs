@@ -7,14 +7,12 @@
 
 mod largest;
 mod strip;
-mod team;
 
 use fearless_simd::{f64x8, prelude::*};
 pub(crate) use largest::{LIMIT, largest_distance};
 
 use sneath_matrix::{Cell, Triangle};
 pub(crate) use strip::Strip;
-pub(crate) use team::Team;
 
 /// Slots in a block.
 pub(crate) const BLOCK: usize = 256;

@@ -11,17 +11,14 @@
 //! ```
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 use sneath_error::Result;
 use sneath_io::Progress;
+use sneath_machine::parallel;
 use sneath_matrix::Triangle;
 
 pub use super::View;
 use super::{Index, Key, NO_SPLIT, Split, Splits, require_same_tips};
 use crate::Tree;
-
-/// Fewer lookups of splits than this are not worth a thread.
-const THREADED_LOOKUPS: usize = 1 << 20;
 
 /// How two trees differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,12 +105,8 @@ pub fn all_pairs(
     };
     let (pairs, unplaced) = (distances.cells().len(), || vec![NO_SPLIT; known.len()]);
     progress.start("comparing", pairs as u64);
-    if pairs * trees.first().map_or(0, |tree| tree.0.len()) < THREADED_LOOKUPS {
-        let mut places = unplaced();
-        distances.rows_mut().for_each(|row| fill(&mut places, row));
-    } else {
-        distances.rows_mut().collect::<Vec<_>>().into_par_iter().for_each_init(unplaced, fill);
-    }
+    let lookups = trees.len() / 2 * trees.first().map_or(0, |tree| tree.0.len());
+    parallel::for_each_with(distances.rows_mut(), lookups, unplaced, fill);
     Ok(distances)
 }
 
