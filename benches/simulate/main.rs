@@ -51,6 +51,10 @@ struct Options {
 enum Workload {
     /// DNA on a birth tree, with unequal rates and 2% gaps (10,000 x 2,000)
     Diverse,
+    /// As diverse, on a tree in which recent lineages split most
+    Unbalanced,
+    /// As diverse, with a fifth of the samples cut to 55-80% of their length
+    Fragments,
     /// As diverse (2,000 x 50,000)
     Long,
     /// Genomes one mutation a transmission apart, with runs of N (10,000 x 29,903)
@@ -85,7 +89,7 @@ impl Workload {
     /// Taxa and sites.
     fn usual_size(self) -> (u32, u32) {
         match self {
-            Self::Diverse => (10_000, 2_000),
+            Self::Diverse | Self::Unbalanced | Self::Fragments => (10_000, 2_000),
             Self::Long => (2_000, 50_000),
             Self::Outbreak => (10_000, 29_903),
             Self::Protein => (300, 500),
@@ -111,6 +115,7 @@ impl Options {
             Workload::Star => trees::star(taxa, || trees::random_length(0.2, random)),
             Workload::Ladder | Workload::LadderTree => trees::ladder(taxa, random),
             Workload::Duplicates => trees::birth(taxa.div_ceil(10).max(2), self.clock, random),
+            Workload::Unbalanced => trees::unbalanced(taxa, self.clock, random),
             Workload::Ultrametric => trees::birth(taxa, true, random),
             _ => trees::birth(taxa, self.clock, random),
         }
@@ -126,7 +131,8 @@ impl Options {
         }
         let mut evolve = |molecule| samples::write(out, &tree, &tips, molecule, sites, random);
         match self.workload {
-            Workload::Diverse | Workload::Long => evolve(Molecule::Gene),
+            Workload::Diverse | Workload::Unbalanced | Workload::Long => evolve(Molecule::Gene),
+            Workload::Fragments => evolve(Molecule::Fragment),
             Workload::Outbreak => evolve(Molecule::Genome),
             Workload::Protein => evolve(Molecule::Protein),
             Workload::Profiles => evolve(Molecule::Alleles),

@@ -20,6 +20,8 @@ const AMINO_ACIDS: &[u8] = b"ARNDCQEGHILKMFPSTWYV";
 
 const MISSING: u32 = u32::MAX;
 const GAP_SHARE: f64 = 0.02;
+const FRAGMENT_SHARE: f64 = 0.2;
+const FRAGMENT_LENGTH: RangeInclusive<f64> = 0.55..=0.8;
 const N_RUNS: RangeInclusive<usize> = 0..=5;
 const N_RUN_LENGTH: RangeInclusive<usize> = 50..=400;
 /// Shorter genomes get fewer runs, in proportion.
@@ -30,6 +32,8 @@ const FULL_GENOME: f64 = 29_903.0;
 pub enum Molecule {
     /// DNA with scattered gaps.
     Gene,
+    /// As `Gene`, and some samples lack their ends.
+    Fragment,
     /// DNA with runs of N.
     Genome,
     Protein,
@@ -77,7 +81,7 @@ impl Molecule {
     fn root(self, sites: usize, random: &mut Random) -> Vec<u32> {
         let bases = Weighted::new(BASE_FREQUENCIES);
         let state = |_| match self {
-            Self::Gene | Self::Genome => bases.draw(random) as u32,
+            Self::Gene | Self::Fragment | Self::Genome => bases.draw(random) as u32,
             Self::Protein => random.random_range(0..AMINO_ACIDS.len() as u32),
             Self::Alleles => 1,
         };
@@ -91,8 +95,12 @@ impl Molecule {
         let mut mutation = |random: &mut Random| {
             let site = rates.draw(random);
             let change = match self {
-                Self::Gene | Self::Genome if random.random_bool(TRANSITION_SHARE) => 1,
-                Self::Gene | Self::Genome => random.random_range(2..4),
+                Self::Gene | Self::Fragment | Self::Genome
+                    if random.random_bool(TRANSITION_SHARE) =>
+                {
+                    1
+                }
+                Self::Gene | Self::Fragment | Self::Genome => random.random_range(2..4),
                 Self::Protein => random.random_range(1..AMINO_ACIDS.len() as u32),
                 Self::Alleles => {
                     newest_allele[site] += 1;
@@ -110,7 +118,7 @@ impl Molecule {
 
     fn mutate(self, state: u32, change: u32) -> u32 {
         match self {
-            Self::Gene | Self::Genome => state ^ change,
+            Self::Gene | Self::Fragment | Self::Genome => state ^ change,
             Self::Protein => (state + change) % AMINO_ACIDS.len() as u32,
             Self::Alleles => change,
         }
@@ -118,6 +126,12 @@ impl Molecule {
 
     fn lose_data(self, sample: &mut [u32], random: &mut Random) {
         let sites = sample.len();
+        if self == Self::Fragment && random.random_bool(FRAGMENT_SHARE) {
+            let length = (sites as f64 * random.random_range(FRAGMENT_LENGTH)) as usize;
+            let start = random.random_range(0..=sites - length);
+            sample[..start].fill(MISSING);
+            sample[start + length..].fill(MISSING);
+        }
         if self != Self::Genome {
             for _ in 0..(sites as f64 * GAP_SHARE).round() as usize {
                 sample[random.random_range(0..sites)] = MISSING;
@@ -134,7 +148,7 @@ impl Molecule {
 
     fn format(self, text: &mut Vec<u8>, name: &str, sample: &[u32]) {
         let (letters, missing) = match self {
-            Self::Gene => (BASES, b'-'),
+            Self::Gene | Self::Fragment => (BASES, b'-'),
             Self::Genome => (BASES, b'N'),
             Self::Protein => (AMINO_ACIDS, b'-'),
             Self::Alleles => return format_profile(text, name, sample),

@@ -40,12 +40,32 @@ pub fn random_length(longest: f64, random: &mut Random) -> f64 {
 
 /// A pure-birth (Yule) tree.
 pub fn birth(tips: usize, clock: bool, random: &mut Random) -> Tree {
+    split_lineages(tips, clock, random, |living, random| {
+        living.swap_remove(random.random_range(0..living.len()))
+    })
+}
+
+/// As [`birth`], but the younger a lineage is, the likelier it is to split.
+pub fn unbalanced(tips: usize, clock: bool, random: &mut Random) -> Tree {
+    split_lineages(tips, clock, random, |living, random| {
+        let younger = living.len() as f64 * random.random::<f64>().powi(3);
+        living.remove(living.len() - 1 - younger as usize)
+    })
+}
+
+/// `choose` takes the next to split from the living lineages, to which new ones are appended.
+fn split_lineages(
+    tips: usize,
+    clock: bool,
+    random: &mut Random,
+    choose: fn(&mut Vec<usize>, &mut Random) -> usize,
+) -> Tree {
     let mut parents = vec![0; 3];
     let mut ends = vec![0.0; 2 * tips - 1];
     let mut living = vec![1, 2];
     let mut now = exponential(random) / 2.0;
     while living.len() < tips {
-        let splitting = living.swap_remove(random.random_range(0..living.len()));
+        let splitting = choose(&mut living, random);
         ends[splitting] = now;
         living.extend([parents.len(), parents.len() + 1]);
         parents.extend([splitting; 2]);
