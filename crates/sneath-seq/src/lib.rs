@@ -22,11 +22,13 @@ mod distances;
 mod line;
 mod model;
 mod options;
+mod packed;
 mod read;
 
 pub use alignment::{Alignment, MAX_SITES};
 pub use alphabet::{Ambiguous, DataType};
 pub use distances::{ClosePair, Closeness, Distances, Workspace};
 pub use model::Model;
-pub use options::{Deletion, Options, Undefined};
+pub use options::{Access, Deletion, Options, Undefined};
+pub use packed::{Characters, Varying};
 pub use read::{Dots, Reader};

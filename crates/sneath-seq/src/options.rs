@@ -27,6 +27,16 @@ pub enum Undefined {
     Value(f64),
 }
 
+/// Which way of asking a [`DistanceSource`](sneath_matrix::DistanceSource) is made quick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Access {
+    /// Whole rows, as for a matrix.
+    #[default]
+    Rows,
+    /// A few hundred chosen samples at a time, as for a tree without a matrix.
+    Chosen,
+}
+
 /// How to measure. The default is the usual model with pairwise deletion.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -46,6 +56,8 @@ pub struct Options {
     pub sites: bool,
     /// Whether [`Distances::replicate`](crate::Distances::replicate) will be called.
     pub bootstrap: bool,
+    /// How the distances will be asked for.
+    pub access: Access,
 }
 
 impl Options {

@@ -75,11 +75,24 @@ impl Residues {
 
     /// The word of each of `samples` samples.
     pub fn words(&self, samples: usize) -> impl Iterator<Item = Word> {
-        let mut stored = self.stored_samples().into_iter().enumerate().peekable();
-        (0..samples).map(move |sample| match stored.next_if(|&(_, next)| next == sample) {
-            Some((place, _)) => Word(self.planes(place / 8).map(|plane| plane[place % 8])),
-            None => self.usual,
+        let mut unusual = self.unusual().peekable();
+        (0..samples).map(move |sample| {
+            unusual.next_if(|&(next, _)| next == sample).map_or(self.usual, |(_, word)| word)
         })
+    }
+
+    /// The word of every sample that is not [`unusual`](Self::unusual).
+    pub fn usual(&self) -> Word {
+        self.usual
+    }
+
+    /// The samples with words of their own, in rising order.
+    pub fn unusual(&self) -> impl Iterator<Item = (usize, Word)> {
+        let word = |place: usize| Word(self.planes(place / 8).map(|plane| plane[place % 8]));
+        self.stored_samples()
+            .into_iter()
+            .enumerate()
+            .map(move |(place, sample)| (sample, word(place)))
     }
 
     /// Adds to each sample's total the columns in which it has one of `codes`.

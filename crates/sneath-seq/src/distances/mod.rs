@@ -18,6 +18,7 @@ pub use close::{ClosePair, Closeness};
 
 use crate::count::{Block, Counter};
 use crate::model::{Formula, Likelihood};
+use crate::packed::{Against, Packed, PackedSpace};
 use crate::{Alignment, Model, Options};
 
 /// The counts and the text of a block of rows should fit in this many bytes or, if that is more,
@@ -32,6 +33,7 @@ const MOST_ROWS: usize = 128;
 #[derive(Debug, Default)]
 pub struct Workspace {
     block: Block,
+    packed: PackedSpace,
     distances: Vec<f64>,
     sites: Vec<u32>,
 }
@@ -67,8 +69,10 @@ struct Subject {
 enum Engine {
     /// With the formula for given frequencies of the bases.
     Counts(Counter, fn([f64; 4]) -> Formula),
-    /// With the weight of each column, unless all are 1.
-    Likelihood(Arc<Likelihood>, Vec<u32>),
+    /// Likewise, for chosen samples.
+    Packed(Packed, fn([f64; 4]) -> Formula),
+    /// With the weight of each column, unless all are 1, and the characters of chosen samples.
+    Likelihood(Arc<Likelihood>, Vec<u32>, Option<Packed>),
 }
 
 impl Distances {
@@ -102,8 +106,12 @@ impl Distances {
             Engine::Counts(counter, formula) => {
                 Engine::Counts(counter.reweighted(weights)?, *formula)
             }
-            Engine::Likelihood(likelihood, _) => {
-                Engine::Likelihood(Arc::clone(likelihood), weights)
+            Engine::Packed(packed, formula) => {
+                Engine::Packed(packed.reweighted(&weights)?, *formula)
+            }
+            Engine::Likelihood(likelihood, _, packed) => {
+                let packed = packed.as_ref().map(|packed| packed.reweighted(&weights));
+                Engine::Likelihood(Arc::clone(likelihood), weights, packed.transpose()?)
             }
         };
         Ok(Self { subject: Arc::clone(&self.subject), engine, replicate: number })
@@ -149,6 +157,7 @@ impl Distances {
     pub fn blocks(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send + use<> {
         let (tallies, most) = match &self.engine {
             Engine::Counts(counter, _) => (counter.tallies(), MOST_ROWS),
+            Engine::Packed(..) => (0, MOST_ROWS),
             Engine::Likelihood(..) => (0, 2 * FEWEST_ROWS),
         };
         let row_bytes = self.columns().len() * (4 * tallies + BYTES_OF_TEXT);
@@ -179,7 +188,6 @@ impl Distances {
         workspace: &mut Workspace,
         mut visit: impl FnMut(DistanceRow),
     ) -> Result<()> {
-        let Workspace { block, distances, sites } = workspace;
         let rows = rows.into_iter().map(|row| offset + row).collect_vec();
         assert!(rows.is_sorted_by(|row, next| row < next), "the rows do not rise");
         let ranges = rows.iter().map(|row| columns(row - offset));
@@ -187,30 +195,42 @@ impl Distances {
         else {
             return Ok(());
         };
-        if let Engine::Counts(counter, _) = &self.engine {
-            counter.start(&rows, &span, block);
-        }
+        let mut finish = |row: usize, start: usize, distances: &mut [f64], sites: &[u32]| {
+            self.settle(row, offset, |place| start + place, distances, sites)?;
+            if let Some(own) = row.checked_sub(start).and_then(|place| distances.get_mut(place)) {
+                *own = 0.0;
+            }
+            visit(DistanceRow { sample: row - offset, distances, sites });
+            Ok(())
+        };
+        let Engine::Counts(counter, formula) = &self.engine else {
+            // Only packed samples gain from counting rows together, at some waste.
+            let height = if let Engine::Packed(..) = self.engine { rows.len() } else { 1 };
+            return rows.chunks(height).try_for_each(|rows| {
+                let span = if height == 1 { columns(rows[0] - offset) } else { span.clone() };
+                let others = span.clone().collect_vec();
+                self.compute(
+                    rows,
+                    Against::These(&others),
+                    workspace,
+                    &mut |place, distances, sites| {
+                        let range = columns(rows[place] - offset);
+                        let part = range.start - span.start..range.end - span.start;
+                        finish(rows[place], range.start, &mut distances[part.clone()], &sites[part])
+                    },
+                )
+            });
+        };
+        let Workspace { block, distances, .. } = workspace;
+        let formula = formula(counter.frequencies());
+        counter.start(&rows, &span, block);
         distances.resize(distances.len().max(span.len()), 0.0);
         for (place, (&row, range)) in rows.iter().zip(ranges).enumerate() {
             let distances = &mut distances[..range.len()];
-            let sites = match &self.engine {
-                Engine::Counts(counter, formula) => {
-                    let tallies = counter.row(place, row, &range, block);
-                    formula(counter.frequencies()).evaluate(
-                        self.subject.options.gamma,
-                        &tallies,
-                        distances,
-                    );
-                    if self.subject.with_sites { tallies[tallies.len() - 1] } else { &[] }
-                }
-                Engine::Likelihood(likelihood, weights) => {
-                    sites.resize(range.len(), 0);
-                    likelihood.row(row, range.clone(), weights, distances, sites);
-                    &sites[..]
-                }
-            };
-            self.settle(row, offset, range.start, distances, sites)?;
-            visit(DistanceRow { sample: row - offset, distances, sites });
+            let tallies = counter.row(place, row, &range, block);
+            formula.evaluate(self.subject.options.gamma, &tallies, distances);
+            let sites = if self.subject.with_sites { tallies[tallies.len() - 1] } else { &[] };
+            finish(row, range.start, distances, sites)?;
         }
         Ok(())
     }

@@ -6,12 +6,13 @@ use super::{Distances, Subject};
 use crate::{Deletion, Model, Options, Undefined};
 
 impl Distances {
-    /// Zeroes the diagonal, and deals with undefined pairs. `row` is numbered as in the engine.
+    /// Deals with the undefined pairs of `row`, which is numbered as in the engine, and the `other`
+    /// sample at each place.
     pub(super) fn settle(
         &self,
         row: usize,
         offset: usize,
-        start: usize,
+        other: impl Fn(usize) -> usize,
         distances: &mut [f64],
         sites: &[u32],
     ) -> Result<()> {
@@ -23,15 +24,12 @@ impl Distances {
                 || may_saturate && distances.iter().fold(false, |any, d| any | d.is_nan())
         });
         for (place, distance) in distances.iter_mut().enumerate().take_while(|_| suspect) {
-            if start + place != row && (distance.is_nan() || sites[place] < least) {
+            if other(place) != row && (distance.is_nan() || sites[place] < least) {
                 let Undefined::Value(value) = undefined else {
-                    return Err(self.refusal(row - offset, start + place, sites[place]));
+                    return Err(self.refusal(row - offset, other(place), sites[place]));
                 };
                 *distance = value;
             }
-        }
-        if let Some(own) = row.checked_sub(start).and_then(|place| distances.get_mut(place)) {
-            *own = 0.0;
         }
         Ok(())
     }

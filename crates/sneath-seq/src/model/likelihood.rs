@@ -5,7 +5,6 @@
 //! A pair then costs a few dot products to find the step of the grid in which the slope changes
 //! sign, and a polynomial through the nearest points gives the root to about ten digits.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use fearless_simd::dispatch;
@@ -74,14 +73,14 @@ impl Likelihood {
     pub fn row(
         &self,
         row: usize,
-        columns: Range<usize>,
+        columns: &[usize],
         weights: &[u32],
         distances: &mut [f64],
         shared: &mut [u32],
     ) {
         let sequence = |sample: usize| &self.residues[sample * self.sites..][..self.sites];
         dispatch!(sneath_machine::simd::level(), _simd => {
-            for (column, (distance, shared)) in columns.zip(distances.iter_mut().zip(shared)) {
+            for (&column, (distance, shared)) in columns.iter().zip(distances.iter_mut().zip(shared)) {
                 let counts = count_pairs(sequence(row), sequence(column), weights);
                 *shared = counts.iter().sum();
                 let same: u32 = (0..RESIDUES).map(|residue| counts[cell(residue, residue)]).sum();

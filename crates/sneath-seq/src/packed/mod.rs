@@ -1,0 +1,207 @@
+//! Samples stored one by one, for distances among a few hundred chosen from a million.
+//!
+//! The index of [`count`](crate::count) measures a sample against everyone, and against ten it is
+//! no quicker. Here each sample stands alone, in the form that suits the data:
+//!
+//! - [`Dense`]: as bit planes, for diverse genes, proteins and profiles;
+//! - [`Sparse`]: as its differences from a reference and its runs of missing sites, for
+//!   near-identical genomes. Chosen samples are turned into bit planes of just the columns in which
+//!   any of them differs, so that a genome costs what a short gene does.
+//!
+//! Either way one [`Tile`] counts them, and the form never shows in a result.
+
+mod characters;
+mod coding;
+mod dense;
+mod overlaps;
+mod sparse;
+mod tile;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use sneath_error::Result;
+
+pub use characters::{Characters, Varying};
+use coding::Coding;
+use dense::Dense;
+use overlaps::Overlaps;
+use sparse::{Excerpt, Sparse};
+use tile::{Kernel, Tile};
+
+use crate::alignment::Band;
+use crate::count::Recipe;
+
+/// Rows are counted until their pairs are this many, so that a formula is set up once for them.
+const PAIRS_AT_ONCE: usize = 4096;
+/// So many samples are measured against others with one excerpt of the columns.
+const ROWS_AT_ONCE: usize = 256;
+
+#[derive(Debug)]
+enum Store {
+    Dense(Dense),
+    Sparse(Sparse),
+}
+
+/// An alignment or a replicate of it, sample by sample.
+#[derive(Debug)]
+pub(crate) struct Packed {
+    plan: Arc<Plan>,
+    /// The columns that count: all, or those that no sample lacks.
+    store: Arc<Store>,
+    frequencies: [f64; 4],
+}
+
+/// What the replicates of an alignment have in common.
+#[derive(Debug)]
+struct Plan {
+    recipe: Recipe,
+    coding: Coding,
+    kernels: Vec<Kernel>,
+    original: Arc<Store>,
+}
+
+/// Buffers that one thread reuses.
+#[derive(Debug, Default)]
+pub(crate) struct PackedSpace {
+    excerpt: Excerpt,
+    overlaps: Overlaps,
+    tile: Tile,
+    /// For each tally, the counts of some rows, end to end.
+    counts: Vec<Vec<u32>>,
+}
+
+/// The samples that each of some others is measured against.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Against<'a> {
+    These(&'a [usize]),
+    /// Those before it in the same list.
+    Earlier,
+}
+
+impl<'a> Against<'a> {
+    /// The samples for the one at `place` in `from`.
+    pub fn of(self, from: &'a [usize], place: usize) -> &'a [usize] {
+        match self {
+            Self::These(samples) => samples,
+            Self::Earlier => &from[..place],
+        }
+    }
+}
+
+impl Packed {
+    /// The recipe's last tally, if it has any, must be the shared sites.
+    pub fn new(mut bands: Vec<Band>, recipe: Recipe) -> Result<Self> {
+        let coding = Coding::new(&mut bands, &recipe.symbols);
+        let kernels = recipe.tallies.iter().map(|&tally| Kernel::new(tally, &coding)).collect_vec();
+        // Lists leave out the columns in which samples agree, and know only how many are shared.
+        let may_list = !kernels.iter().any(Kernel::tells_agreements_apart);
+        let store = Arc::new(if may_list && Sparse::suits(&bands, &recipe, &coding) {
+            Store::Sparse(Sparse::new(bands, &recipe, &coding)?)
+        } else {
+            Store::Dense(Dense::new(bands, &recipe, &coding)?)
+        });
+        let original = Arc::clone(&store);
+        Self::with_store(Arc::new(Plan { recipe, coding, kernels, original }), store)
+    }
+
+    /// The replicate in which each column of the alignment occurs as often as `weights` says.
+    pub fn reweighted(&self, weights: &[u32]) -> Result<Self> {
+        let store = match weights {
+            [] => Arc::clone(&self.plan.original),
+            _ => Arc::new(self.plan.original.resampled(weights)?),
+        };
+        Self::with_store(Arc::clone(&self.plan), store)
+    }
+
+    fn with_store(plan: Arc<Plan>, mut store: Arc<Store>) -> Result<Self> {
+        let Plan { recipe, coding, .. } = &*plan;
+        let everyone = (0..recipe.samples).collect_vec();
+        let mut bases = [0; 4];
+        for (total, &code) in bases.iter_mut().zip(coding.states()).filter(|_| recipe.frequencies) {
+            *total = match &*store {
+                Store::Dense(dense) => dense.occurrences(code),
+                Store::Sparse(sparse) => sparse.occurrences(code, &everyone),
+            };
+        }
+        let total = bases.iter().sum::<u64>().max(1);
+        let frequencies = bases.map(|count| count as f64 / total as f64);
+        if recipe.complete {
+            let kept = store.lacking(&everyone).into_iter().map(|count| u32::from(count == 0));
+            store = Arc::new(store.resampled(&kept.collect_vec())?);
+        }
+        Ok(Self { plan, store, frequencies })
+    }
+
+    /// The shares of A, C, G and T before any deletion, if the recipe asks for them.
+    pub fn frequencies(&self) -> [f64; 4] {
+        self.frequencies
+    }
+
+    /// Shows `visit` the tallies of some consecutive places of `from` at a time, row after row.
+    pub fn count(
+        &self,
+        from: &[usize],
+        against: Against,
+        space: &mut PackedSpace,
+        mut visit: impl FnMut(Range<usize>, &[&[u32]]) -> Result<()>,
+    ) -> Result<()> {
+        let PackedSpace { excerpt, overlaps, tile, counts } = space;
+        let Plan { kernels, coding, .. } = &*self.plan;
+        counts.resize_with(kernels.len(), Vec::new);
+        let (to, height) = match against {
+            Against::These(to) => (to, ROWS_AT_ONCE),
+            Against::Earlier => (from, from.len().max(1)),
+        };
+        for (first, rows) in (0..).step_by(height).zip(from.chunks(height)) {
+            let extra = if let Against::These(_) = against { rows } else { &[] };
+            let planes = self.planes_of(&[to, extra].concat(), excerpt);
+            let row_planes = &planes[planes.len() - rows.len()..];
+            tile.load(&planes[..to.len()], coding.planes());
+            if let Store::Sparse(sparse) = &*self.store {
+                overlaps.load(sparse, to);
+            }
+            let (mut start, mut filled) = (first, 0);
+            for (place, row) in (first..).zip(row_planes) {
+                let width = against.of(from, place).len();
+                tile.count(row, width, kernels, counts, filled);
+                if let (Store::Sparse(sparse), Some(sites)) = (&*self.store, counts.last_mut()) {
+                    overlaps.shared_sites(sparse, from[place], &mut sites[filled..][..width]);
+                }
+                filled += width;
+                if filled >= PAIRS_AT_ONCE || place + 1 == first + rows.len() {
+                    let tallies = counts.iter().map(|tally| &tally[..filled]).collect_vec();
+                    visit(start..place + 1, &tallies)?;
+                    (start, filled) = (place + 1, 0);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The bit planes of each of `samples`, over all columns or over those of the excerpt.
+    fn planes_of<'a>(&'a self, samples: &[usize], excerpt: &'a mut Excerpt) -> Vec<&'a [u64]> {
+        match &*self.store {
+            Store::Dense(dense) => samples.iter().map(|&sample| dense.sample(sample)).collect(),
+            Store::Sparse(sparse) => excerpt.load(sparse, samples, self.plan.coding.planes()),
+        }
+    }
+}
+
+impl Store {
+    fn resampled(&self, weights: &[u32]) -> Result<Self> {
+        Ok(match self {
+            Self::Dense(dense) => Self::Dense(dense.resampled(weights)?),
+            Self::Sparse(sparse) => Self::Sparse(sparse.resampled(weights)),
+        })
+    }
+
+    /// For each column, how many of `samples` lack it.
+    fn lacking(&self, samples: &[usize]) -> Vec<u32> {
+        match self {
+            Self::Dense(dense) => dense.lacking(samples),
+            Self::Sparse(sparse) => sparse.lacking(samples),
+        }
+    }
+}
