@@ -1,6 +1,7 @@
 //! The command-line tools of sneath. Rust programs want the library crates instead:
 //! `sneath-seq`, `sneath-matrix`, `sneath-infer`, `sneath-tree` and `sneath-draw`.
 
+mod abrupt;
 mod advice;
 mod common;
 mod data_set;

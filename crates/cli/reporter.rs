@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use sneath_error::printable;
 use sneath_io::Progress;
 
 const BAR_DELAY: Duration = Duration::from_secs(1);
@@ -27,10 +28,11 @@ impl Reporter {
         Self { progress: Progress::default(), tool, quiet, bar: OnceLock::new() }
     }
 
-    /// Writes `text` as it is.
+    /// Writes `text`, with any character that could command a terminal spelt out.
     pub fn write(&self, text: impl Display) {
+        let text = printable(&text.to_string(), &['\n', '\t']);
         // There is nowhere to report a failure to write to standard error.
-        let write = || drop(io::stderr().write_all(text.to_string().as_bytes()));
+        let write = || drop(io::stderr().write_all(text.as_bytes()));
         self.bar.get().map_or_else(write, |bar| bar.suspend(write));
     }
 

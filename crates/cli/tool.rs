@@ -1,18 +1,16 @@
 //! What every tool does around its own work: arguments, output, messages and the exit status.
 
 use std::io::{self, IsTerminal};
-use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use sneath_error::{Error, Result};
+use sneath_error::Result;
 
+use crate::abrupt::{self, FAILURE};
 use crate::advice::advised;
 use crate::common::Common;
 use crate::help::Manual;
 use crate::output::Output;
 use crate::reporter::Reporter;
-
-const FAILURE: u8 = 2;
 
 /// One filter: its options, its manual and its work.
 pub trait Tool: clap::Parser {
@@ -42,15 +40,22 @@ pub trait Tool: clap::Parser {
 
 /// The `main` function of the tool `T`.
 pub fn main<T: Tool>() -> ExitCode {
+    abrupt::report_as(T::NAME);
     let mut definition = T::definition();
-    let tool = T::from_arg_matches(&definition.get_matches_mut()).unwrap_or_else(|e| e.exit());
+    let matches = definition.try_get_matches_from_mut(std::env::args_os());
+    let tool = match matches.and_then(|matches| T::from_arg_matches(&matches)) {
+        Ok(tool) => tool,
+        Err(help) if !help.use_stderr() => help.exit(),
+        // It quotes the arguments, which may hold anything.
+        Err(usage) => {
+            Reporter::new(T::NAME, false).write(usage.render());
+            return ExitCode::from(FAILURE);
+        }
+    };
     if tool.defaults_to_stdin() && io::stdin().is_terminal() {
         Reporter::new(T::NAME, false).write(definition.render_help());
         return ExitCode::from(FAILURE);
     }
-    panic::set_hook(Box::new(|panic| {
-        Reporter::new(T::NAME, false).say(format_args!("please report this fault: {panic}"));
-    }));
     let reporter = Reporter::new(T::NAME, tool.common().quiet);
     match reporter.showing_progress(|| run(&tool, &reporter)) {
         Ok(status) => status,
@@ -65,8 +70,7 @@ pub fn main<T: Tool>() -> ExitCode {
 fn run<T: Tool>(tool: &T, reporter: &Reporter) -> Result<ExitCode> {
     tool.common().share_machine();
     let mut out = Output::create(tool.common().output.as_deref())?;
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| tool.run(&mut out, reporter)));
-    match outcome.unwrap_or_else(|_| Err(Error::new("stopped by an internal error"))) {
+    match tool.run(&mut out, reporter) {
         Ok(status) => out.commit().map(|()| status),
         Err(error) => {
             out.abandon(T::NAME);

@@ -3,12 +3,13 @@
 use std::any::Any;
 use std::{fmt, io};
 
-use crate::{Cause, ErrorKind};
+use crate::{Cause, ErrorKind, printable};
 
 /// The result of anything in sneath that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure, shown as `FILE:LINE: what is wrong; what would help`.
+/// A failure, shown as `FILE:LINE: what is wrong; what would help`, with any control
+/// characters spelt out.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -80,14 +81,15 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.0.file, self.0.line) {
+        let shown = |text: &String| printable(text, &[]);
+        match (self.0.file.as_ref().map(shown), self.0.line) {
             (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(line)) => write!(f, "line {line}: ")?,
             (None, None) => {}
         }
-        f.write_str(&self.0.message)?;
-        self.0.help.iter().try_for_each(|help| write!(f, "; {help}"))
+        f.write_str(&shown(&self.0.message))?;
+        self.0.help.iter().try_for_each(|help| write!(f, "; {}", shown(help)))
     }
 }
 

@@ -24,7 +24,9 @@
 mod error;
 mod kind;
 mod origin;
+mod printable;
 
 pub use error::{Error, Result};
 pub use kind::{Cause, ErrorKind};
 pub use origin::Origin;
+pub use printable::printable;

@@ -11,19 +11,19 @@
 //! ```
 
 pub mod dates;
-mod decompress;
 mod input;
 mod kind;
 pub mod limits;
 pub mod nexus;
 pub mod number;
+pub mod platform;
 mod progress;
 mod rows;
 pub mod table;
 pub mod unfinished;
 
-pub use input::{Input, widen_pipe};
-pub use kind::Kind;
+pub use input::Input;
+pub use kind::{Foreign, Kind, is_clustal_title};
 pub use progress::Progress;
 pub use rows::Rows;
 pub use sneath_error::{Error, Result};

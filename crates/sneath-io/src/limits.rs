@@ -1,6 +1,6 @@
 //! The stated limits on input, and the one check that every name passes.
 
-use sneath_error::ErrorKind;
+use sneath_error::{ErrorKind, printable};
 
 use crate::{Error, Result};
 
@@ -10,8 +10,8 @@ pub const MAX_NAME_BYTES: usize = 10_000;
 /// The most taxa in a matrix or an alignment.
 pub const MAX_TAXA: usize = 10_000_000;
 
-/// The longest line of a matrix, in bytes.
-pub const MAX_MATRIX_LINE_BYTES: usize = 64_000_000;
+/// The longest line or comment, in bytes. Only sequences and trees may be longer.
+pub const MAX_LINE_BYTES: usize = 64_000_000;
 
 /// The longest cell of a table, in bytes.
 pub const MAX_CELL_BYTES: usize = 1_000_000;
@@ -19,9 +19,14 @@ pub const MAX_CELL_BYTES: usize = 1_000_000;
 /// The largest distance. Sums of such distances cannot overflow, even in 4-byte cells.
 pub const MAX_DISTANCE: f64 = 1e30;
 
-/// The error for a line past [`MAX_MATRIX_LINE_BYTES`].
+/// The error for a line past [`MAX_LINE_BYTES`].
 pub fn line_too_long() -> Error {
-    too_long("the line", MAX_MATRIX_LINE_BYTES)
+    too_long("the line", MAX_LINE_BYTES)
+}
+
+/// The error for more taxa than [`MAX_TAXA`].
+pub fn too_many_taxa() -> Error {
+    Error::new(format!("there are more than {MAX_TAXA} taxa, the limit")).because(ErrorKind::Limit)
 }
 
 /// The error for something, such as "a cell", that is longer than `limit` bytes.
@@ -40,25 +45,20 @@ pub fn checked_name(name: &[u8]) -> Result<&str> {
     }
     if name.len() > MAX_NAME_BYTES {
         let start = excerpt(name);
-        return Err(Error::new(format!("the name {start} is over {MAX_NAME_BYTES} bytes long")));
+        return Err(too_long(&format!("the name {start}"), MAX_NAME_BYTES));
     }
-    if name.iter().any(u8::is_ascii_control) {
-        let name = excerpt(name);
-        return Err(Error::new(format!("the name {name} holds a tab or other control character")));
+    let is = |what| Error::new(format!("the name {} {what}", excerpt(name)));
+    match str::from_utf8(name) {
+        Ok(text) if !text.contains(char::is_control) => Ok(text),
+        Ok(_) => Err(is("holds a tab or other control character")),
+        Err(_) => Err(is("is not UTF-8 text").help("save the file as UTF-8")),
     }
-    str::from_utf8(name).map_err(|_| {
-        Error::new(format!("the name {} is not UTF-8 text", excerpt(name)))
-            .help("save the file as UTF-8")
-    })
 }
 
 /// The start of some input, quoted and safe to show in a message.
 pub fn excerpt(text: &[u8]) -> String {
     const SHOWN: usize = 60;
     let shown = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
-    let shown: String = shown
-        .chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect();
+    let shown = printable(&shown, &[]);
     format!("'{shown}{}'", if text.len() > SHOWN { "…" } else { "" })
 }

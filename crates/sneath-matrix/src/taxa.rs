@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use indexmap::IndexSet;
 use sneath_error::{Error, Result};
-use sneath_io::limits::{MAX_TAXA, checked_name};
+use sneath_io::limits::{MAX_TAXA, checked_name, too_many_taxa};
 
 /// Distinct, valid names, numbered from 0 in the order given.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ impl Taxa {
     pub fn push(&mut self, name: &[u8]) -> Result<usize> {
         let name = checked_name(name)?;
         if self.len() == MAX_TAXA {
-            return Err(Error::new(format!("there are more than {MAX_TAXA} taxa, the limit")));
+            return Err(too_many_taxa());
         }
         match self.0.insert_full(name.into()) {
             (index, true) => Ok(index),

@@ -115,11 +115,14 @@ impl Tool for Ultracheck {
     }
 
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
+        if !self.delta {
+            out.outlive_reader();
+        }
         let spool = self.pass.then(Spool::default);
         let mut report = Report::new(self.format, self.condition());
         let mut all_hold = true;
-        let read = |input: Input| {
-            let input = if let Some(spool) = &spool { spool.record(input)? } else { input };
+        let read = |mut input: Input| {
+            spool.iter().try_for_each(|spool| spool.record(&mut input))?;
             DataSet::read(input, Reader::new)
         };
         for data_set in self.common.sourced_data_sets(|input| or_error(read(input))) {

@@ -1,11 +1,13 @@
 //! The text that `--pass` holds back until the verdict is known.
 
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use sneath_error::{Error, Result};
+use sneath_error::{Error, Result, printable};
 use sneath_io::Input;
 use tempfile::SpooledTempFile;
+
+use crate::output::Output;
 
 /// More than this goes to a file, since a matrix's text is larger than the matrix.
 const IN_MEMORY: usize = 1 << 20;
@@ -20,11 +22,6 @@ struct Held {
     last_byte: Option<u8>,
 }
 
-struct Recorder {
-    input: Input,
-    spool: Spool,
-}
-
 impl Default for Spool {
     fn default() -> Self {
         Self(Arc::new(Mutex::new(Held { text: SpooledTempFile::new(IN_MEMORY), last_byte: None })))
@@ -32,21 +29,28 @@ impl Default for Spool {
 }
 
 impl Spool {
-    /// The same input, copied as it is read. A blank line parts it from the one before.
-    pub fn record(&self, input: Input) -> Result<Input> {
+    /// Copies `input` as it is read. A blank line parts it from the one before.
+    pub fn record(&self, input: &mut Input) -> Result<()> {
         let last_byte = self.held().last_byte;
         if let Some(last) = last_byte {
             self.append(if last == b'\n' { b"\n" } else { b"\n\n" })?;
         }
-        let name = input.name().to_owned();
-        Input::new(&name, Recorder { input, spool: self.clone() })
+        input.copy_into(self.clone());
+        Ok(())
     }
 
-    pub fn copy_to(self, out: &mut impl Write) -> Result<()> {
+    pub fn copy_to(self, out: &mut Output) -> Result<()> {
         let text = &mut self.held().text;
         text.rewind()?;
-        io::copy(&mut BufReader::with_capacity(1 << 18, text), out)?;
-        Ok(())
+        let mut text = BufReader::with_capacity(1 << 18, text);
+        if !out.is_terminal() {
+            return Ok(io::copy(&mut text, out).map(drop)?);
+        }
+        // Comments may hold anything.
+        text.split(b'\n').try_for_each(|line| {
+            let line = printable(String::from_utf8_lossy(&line?).trim_end_matches('\r'), &['\t']);
+            Ok(writeln!(out, "{line}")?)
+        })
     }
 
     fn append(&self, bytes: &[u8]) -> Result<()> {
@@ -63,10 +67,12 @@ impl Spool {
     }
 }
 
-impl Read for Recorder {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.input.read(buffer)?;
-        self.spool.append(&buffer[..count])?;
-        Ok(count)
+impl Write for Spool {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(self.append(bytes).map(|()| bytes.len())?)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

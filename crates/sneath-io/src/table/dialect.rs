@@ -51,9 +51,9 @@ impl Dialect {
     }
 }
 
-/// The lines of `text`, with an empty one inside each CRLF.
+/// The lines of `text`.
 pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     let mut start = 0;
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text).chain([text.len()]);
+    let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);
     ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }

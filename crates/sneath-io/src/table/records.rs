@@ -1,14 +1,14 @@
 //! Text to rows of cells, with no notion of a header.
 //!
 //! `csv_core` does the quoting, straight from the input's buffer. The input counts the lines, as
-//! `csv`'s own count is off after a CR or an empty line.
+//! `csv`'s own count is off after an empty line.
 
 use std::sync::Arc;
 
 use csv_core::ReadFieldResult;
 
 use super::{Dialect, Row};
-use crate::limits::{self, MAX_CELL_BYTES, MAX_MATRIX_LINE_BYTES, MAX_TAXA};
+use crate::limits::{self, MAX_CELL_BYTES, MAX_LINE_BYTES, MAX_TAXA};
 use crate::unfinished::check_not_failed;
 use crate::{Input, Result};
 
@@ -38,7 +38,7 @@ impl<'a> Records<'a> {
     /// Puts the next row that holds any text in `row`; false at the end.
     pub fn read(&mut self, row: &mut Row) -> Result<bool> {
         let dialect = self.dialect;
-        let is_filler = |byte| b"\r\n".contains(&byte) || dialect.is_padding(byte);
+        let is_filler = |byte| byte == b'\n' || dialect.is_padding(byte);
         while let Some(first) = self.input.skip_while(is_filler)? {
             row.file.clone_from(&self.file);
             (row.line, row.starts_quoted, row.is_unended) =
@@ -82,7 +82,7 @@ impl<'a> Records<'a> {
             if !row.is_unended {
                 consumed += input.advance(at).len();
             }
-            if consumed > MAX_MATRIX_LINE_BYTES || row.width() > MAX_TAXA {
+            if consumed > MAX_LINE_BYTES || row.width() > MAX_TAXA {
                 return Err(row.blame(limits::line_too_long()));
             }
             match (is_whole, row.is_unended) {

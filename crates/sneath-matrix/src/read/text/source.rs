@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use sneath_error::Result;
-use sneath_io::limits::{self, MAX_MATRIX_LINE_BYTES};
+use sneath_io::limits::{self, MAX_LINE_BYTES};
 use sneath_io::{Input, nexus};
 
 use super::block::Block;
@@ -46,7 +46,7 @@ impl Source {
 
     /// Copies plain text, a comment or a label; false once the block is complete.
     fn copy_piece(&mut self, last: u8, text: &mut Vec<u8>) -> Result<bool> {
-        if text.len() > BLOCK_BYTES + MAX_MATRIX_LINE_BYTES {
+        if text.len() > BLOCK_BYTES + MAX_LINE_BYTES {
             return Err(limits::line_too_long().at_line(self.input.line()));
         }
         let starts_word = text.last().is_none_or(u8::is_ascii_whitespace);

@@ -1,47 +1,49 @@
 //! Text from a file or a pipe, with lookahead and a line count.
 
+mod bgzip;
+mod decompress;
+mod gzip;
+mod open;
+mod text;
+
 use std::fs::File;
-use std::io::{self, BufRead, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use crate::decompress::{Bytes, decompress};
-use crate::limits::{self, MAX_MATRIX_LINE_BYTES};
-use crate::{Error, Result};
+use self::open::Opened;
+use self::text::LEAST_ROOM;
+use crate::limits::{self, MAX_LINE_BYTES};
+use crate::{Error, Result, platform};
 
 /// Small inputs start with a small buffer, because touching a large one takes longer than
 /// reading them; it doubles up to `BUFFER` as more arrives.
 const FIRST_BUFFER: usize = 1 << 12;
 const BUFFER: usize = 1 << 18;
 
-/// Decompressed text (UTF-16 is turned into UTF-8) that knows its name and current line.
+/// Decompressed text that knows its name and current line.
 ///
-/// Lines end in LF, CRLF or CR.
+/// Whatever the file had, it is UTF-8 without byte-order marks, and its lines end in LF.
 pub struct Input {
     name: String,
-    source: Bytes,
+    source: Opened,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
     exhausted: bool,
     line: u64,
-    after_cr: bool,
+    line_limit: usize,
 }
 
 impl Input {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        if path == Path::new("-") {
-            widen_pipe(io::stdin());
-            return Self::new("stdin", io::stdin());
+        match path.as_ref() {
+            path if path == Path::new("-") => {
+                Self::of("stdin", platform::stdin().and_then(Opened::file))
+            }
+            path => Self::of(&path.display().to_string(), File::open(path).and_then(Opened::file)),
         }
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| Error::from(error).in_file(&name))?;
-        widen_pipe(&file);
-        Self::new(&name, file)
     }
 
     /// Reads bytes held in memory; `name` stands for the file in errors.
@@ -51,18 +53,40 @@ impl Input {
 
     /// Reads any source; `name` stands for the file in errors.
     pub fn new(name: &str, source: impl Read + Send + 'static) -> Result<Self> {
-        let plain = decompress(Box::new(source)).map_err(|e| Error::from(e).in_file(name))?;
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
+        Self::of(name, Opened::new(source))
+    }
+
+    fn of(name: &str, source: io::Result<Opened>) -> Result<Self> {
         Ok(Self {
             name: name.to_owned(),
-            source: Box::new(text),
+            source: source.map_err(|error| Error::from(error).in_file(name))?,
             buffer: Vec::new(),
             start: 0,
             end: 0,
             exhausted: false,
             line: 1,
-            after_cr: false,
+            line_limit: MAX_LINE_BYTES,
         })
+    }
+
+    /// Sends `copy` the unpacked text as it is read, with its own line ends. Call this first.
+    pub fn copy_into(&mut self, copy: impl Write + Send + 'static) {
+        self.source.copy_into(copy);
+    }
+
+    /// Sets how long a line may be, in place of [`MAX_LINE_BYTES`].
+    pub fn set_line_limit(&mut self, bytes: usize) {
+        self.line_limit = bytes;
+    }
+
+    /// Whether another program is writing the input, and so may have been killed.
+    pub fn is_pipe(&self) -> bool {
+        self.source.is_pipe
+    }
+
+    /// How many of a file's bytes have been read, and how many it has. A pipe cannot say.
+    pub fn position(&self) -> Option<(u64, u64)> {
+        self.source.position()
     }
 
     /// The name shown in errors.
@@ -96,7 +120,7 @@ impl Input {
 
     /// The unread bytes before the place that `find` first reports, or all that are left.
     ///
-    /// `find` sees each byte once, in consecutive pieces.
+    /// `find` sees each byte once, in consecutive pieces, and must itself set a limit.
     #[inline]
     pub fn peek_until(&mut self, mut find: impl FnMut(&[u8]) -> Option<usize>) -> Result<&[u8]> {
         let mut length = 0;
@@ -110,12 +134,35 @@ impl Input {
         }
     }
 
+    /// As [`peek_until`](Self::peek_until), but refuses `what` ("a name") past `limit` bytes.
+    #[inline]
+    pub fn peek_within(
+        &mut self,
+        what: &str,
+        limit: usize,
+        mut find: impl FnMut(&[u8]) -> Option<usize>,
+    ) -> Result<&[u8]> {
+        let mut seen = 0;
+        let found = self.peek_until(|piece| {
+            seen += piece.len();
+            find(piece).or((seen > limit).then_some(piece.len()))
+        })?;
+        match found.len() {
+            length if length <= limit => Ok(&self.buffer[self.start..][..length]),
+            _ => Err(self.too_long(what, limit)),
+        }
+    }
+
+    #[cold]
+    fn too_long(&self, what: &str, limit: usize) -> Error {
+        limits::too_long(what, limit).in_file(&self.name).at_line(self.line)
+    }
+
     /// Consumes and returns `count` bytes that have been peeked.
     #[inline]
     pub fn advance(&mut self, count: usize) -> &[u8] {
         let taken = &self.buffer[self.start..self.end][..count];
-        self.line += count_line_ends(taken, self.after_cr);
-        self.after_cr = taken.last().map_or(self.after_cr, |&last| last == b'\r');
+        self.line += count_line_ends(taken);
         self.start += count;
         taken
     }
@@ -125,17 +172,14 @@ impl Input {
         if self.peek(1)?.is_empty() {
             return Ok(None);
         }
-        self.peek_until(|bytes| memchr::memchr2(b'\n', b'\r', bytes)).map(Some)
+        self.peek_within("the line", self.line_limit, |bytes| memchr::memchr(b'\n', bytes))
+            .map(Some)
     }
 
     /// Consumes the line that [`peek_line`](Self::peek_line) shows, and its end.
     pub fn next_line(&mut self) -> Result<Option<&[u8]>> {
         let Some(length) = self.peek_line()?.map(<[u8]>::len) else { return Ok(None) };
-        let ending = match self.peek(length + 2)?[length..] {
-            [] => 0,
-            [b'\r', b'\n', ..] => 2,
-            _ => 1,
-        };
+        let ending = usize::from(self.start + length < self.end);
         Ok(Some(&self.advance(length + ending)[..length]))
     }
 
@@ -160,16 +204,13 @@ impl Input {
             if self.exhausted {
                 return Ok(length);
             }
-            let unread = &self.buffer[self.start..self.end];
-            // A last CR may be half of a CRLF.
-            let unread = unread.strip_suffix(b"\r").unwrap_or(unread);
-            if let Some(last) = memchr::memrchr2(b'\n', b'\r', unread) {
+            if let Some(last) = memchr::memrchr(b'\n', &self.buffer[self.start..self.end]) {
                 return Ok(last + 1);
             }
-            if length > MAX_MATRIX_LINE_BYTES {
-                return Err(limits::line_too_long().in_file(&self.name).at_line(self.line));
+            if length > self.line_limit {
+                return Err(self.too_long("the line", self.line_limit));
             }
-            wanted = (2 * length).min(MAX_MATRIX_LINE_BYTES + 1);
+            wanted = (2 * length).min(self.line_limit + 1);
         }
     }
 
@@ -193,21 +234,27 @@ impl Input {
 
     /// Consumes lines that hold only white space; false if the input ends there.
     pub fn skip_blank_lines(&mut self) -> Result<bool> {
-        while let Some(line) = self.peek_line()? {
-            if !line.trim_ascii().is_empty() {
-                return Ok(true);
-            }
-            self.next_line()?;
+        loop {
+            let is_telling = |&byte: &u8| byte == b'\n' || !byte.is_ascii_whitespace();
+            let find = |bytes: &[u8]| bytes.iter().position(is_telling);
+            let blanks = self.peek_within("the line", MAX_LINE_BYTES, find)?.len();
+            match self.peek(blanks + 1)?.get(blanks) {
+                Some(b'\n') => self.advance(blanks + 1),
+                Some(_) => return Ok(true),
+                None => {
+                    self.advance(blanks);
+                    return Ok(false);
+                }
+            };
         }
-        Ok(false)
     }
 
     #[cold]
     fn read_more(&mut self) -> Result<()> {
-        if self.end == self.buffer.len() {
+        if self.buffer.len() - self.end < LEAST_ROOM {
             self.make_room()?;
         }
-        match self.source.read(&mut self.buffer[self.end..]) {
+        match self.source.text.read(&mut self.buffer[self.end..]) {
             Ok(0) => self.exhausted = true,
             Ok(count) => self.end += count,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -232,16 +279,12 @@ impl Input {
 }
 
 #[inline]
-fn count_line_ends(text: &[u8], after_cr: bool) -> u64 {
+fn count_line_ends(text: &[u8]) -> u64 {
     const WORTH_VECTORS: usize = 32;
-    let follows_cr = |at: usize| at.checked_sub(1).map_or(after_cr, |before| text[before] == b'\r');
-    let ends_line = |&at: &usize| text[at] == b'\r' || (text[at] == b'\n' && !follows_cr(at));
     if text.len() <= WORTH_VECTORS {
-        (0..text.len()).filter(ends_line).count() as u64
-    } else if !after_cr && memchr::memchr(b'\r', text).is_none() {
-        memchr::memchr_iter(b'\n', text).count() as u64
+        text.iter().filter(|&&byte| byte == b'\n').count() as u64
     } else {
-        memchr::memchr2_iter(b'\n', b'\r', text).filter(ends_line).count() as u64
+        memchr::memchr_iter(b'\n', text).count() as u64
     }
 }
 
@@ -262,14 +305,3 @@ impl BufRead for Input {
         self.advance(count);
     }
 }
-
-/// Asks Linux for a 1 MiB pipe buffer, which saves most of the switches between two filters.
-#[cfg(target_os = "linux")]
-pub fn widen_pipe(pipe: impl std::os::fd::AsFd) {
-    // Fails, harmlessly, on anything but a pipe.
-    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
-}
-
-/// Only Linux can resize a pipe.
-#[cfg(not(target_os = "linux"))]
-pub fn widen_pipe<T>(_pipe: T) {}
