@@ -44,6 +44,13 @@ impl Error {
         self
     }
 
+    /// Says what it is about, such as "tree 3", before the message.
+    #[must_use]
+    pub fn about(mut self, what: impl fmt::Display) -> Self {
+        self.0.message = format!("{what}: {}", self.0.message);
+        self
+    }
+
     /// Says what would help.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
