@@ -32,9 +32,13 @@ fn special_cases_give_their_listed_distances() {
             "seqdist (count)" => "count",
             _ => continue,
         };
-        let dots = if case[0].starts_with("dots") { "--dots same" } else { "" };
+        let options = match case[0].as_str() {
+            "dots-for-identity.fasta" => "--dots same",
+            "ambiguity-codes.fasta" => "--ambiguous missing",
+            _ => "",
+        };
         let command = format!(
-            "seqdist -m {model} {dots} --precision 9 -O tsv cases/alignment/special/{}",
+            "seqdist -m {model} {options} --precision 9 -O tsv cases/alignment/special/{}",
             case[0]
         );
         let output = sh(&command).ok().replace("\n\t", "\n\n\t");
@@ -85,11 +89,26 @@ fn rarer_dialects_are_read() {
         "3 8\na\nACGTACGT\nb\nACGTACGA\nc\nACGTAGCA\n",
         "#NEXUS\nbegin data; dimensions ntax=3 nchar=9; format datatype=rna missing=0;\n\
          matrix a ACGU[note]\nACGU0\nb ACGUACGA{AG}\nc ACGUAGCAC;end;",
+        "PROBCONS version 1.12 multiple sequence alignment\n\na ACGTACGT\nb ACGTACGA\nc ACGTAGCA\n",
+        "#MEGA\n!Title a;\n!Format DataType=DNA NSeqs=3 NSites=9\n identical=* indel=+;\n\
+         !Gene=x;\n#a_{g} ACG T[4]\n#b ***T\n#c AC\n**\n\n#a ACGT+\n#b ***A+ \"x\"\n#c *GCAA\n",
+        "PileUp\n\n x MSF: 9 Type: N Check: 1 ..\n\n Name: a Len: 9 Check: 1\n Name: b Len: 9\n\
+          Name: c Len: 9\n//\n\n  1  5\na ACGT A\nb ACGT A\nc ACGT A\n\na CGT.\nb CGA~\nc GCAA\n",
+        "#NEXUS\nbegin data; dimensions ntax=3 nchar=8; format interleave; matrix\n\
+         a ACGT\nb ACGT\nc ACGT\n\n'A' ACGT\nB ACGA\nc AGCA;end;",
+        "3 8\na ACGTACGT\nb ACGTACGA\nc ACGTAGCA\n1\n((a,b),c);\n",
+        "3 8\na  ACGT\nACGT\nb  ACGT\nACGA\nc  ACGT\nAGCA\n\n3 1\n(a,b,c);\n//end\nData from a cat\n",
+        ">a\n1100N\n>b\n11011\n>c\n0001?\n",
+        "3 3\na 000\nb 001\nc 111\n",
+        "3 6\na 101\nb 101\nc 101\n\n00 0\n00 1\n11 1\n",
+        "#NEXUS\nbegin data; dimensions ntax=3 nchar=4; format datatype=standard symbols=\"01\";\n\
+         matrix a 000{01}\nb 0011\nc 111?;end;",
+        "id,102,155,310\na,FALSE,FALSE,FALSE\nb,FALSE,FALSE,TRUE\nc,TRUE,TRUE,TRUE\n",
         "FILE\tl1\tl2\tl3\tl4\na\t1\t1\tf9\tLNF\nb\tINF-1\t1\tf8\t4\nc\t2\t3\tf8\t0\n",
         "Typing run\n#Name;ST;l1;l2;l3\r\n\r\na;5;1.0;1;1\r\nb;6;1;1;2\r\nc;7;2;2;2\r\n",
         "\"l1\"\t\"l2\"\t\"l3\"\n\"a\"\t1\t1\t1\n\"b\"\t1\t1\t2\n\"c\"\t2\t2\t2\n",
     ] {
-        assert_eq!(counts("", text), THREE, "{text}");
+        assert_eq!(counts("--ambiguous missing", text), THREE, "{text}");
     }
 }
 
@@ -121,6 +140,16 @@ fn faults_are_named_with_their_place() {
         ("2 4\na AC\nC CA\nG T\nC ACG\n", &["promises"]),
         ("2 3\na A\nC C\nG T\nT G\n", &["sequential", "interleaved"]),
         ("2 1\na A\nb A\n2 1\na A\nb -\n", &["data set 2", "'a'", "'b'"]),
+        ("2 4\na ACGT\nb ACGA\nc TTTT\n", &["stdin:4:", "promises", "'c TTTT'"]),
+        ("2 4\na MKLE\nb MKIE\nc WWPQ\n", &["stdin:4:", "promises"]),
+        (">a\nACGT\n>b\nAC1T\n", &["stdin:4:", "'b'", "'1'"]),
+        (">a\n0101\n>b\n0121\n", &["stdin:4:", "'b'", "'2'"]),
+        ("x MSF: 4 ..\nName: a Len: 4\nName: b Len: 4\n//\na AC\nb AC\n", &["promises 4"]),
+        ("id,l1,l2\na,1,2\nb,1,new\n", &["stdin:3:", "'new'", "'l2'"]),
+        ("id,l1,l2\na,1,2\nb,1,3\nTotal,2,5\n", &["stdin:4:", "totals"]),
+        ("id,x,y,z\na,1,2,3\nb,1,3,3\nc,2,3,LNF\nall,4,8,6\n", &["stdin:5:", "totals"]),
+        ("id,g1,g2,Sum\na,1,0,1\nb,1,1,2\n", &["'Sum'", "totals"]),
+        ("Gene\ta\tb\ng1\t1\t0\ng2\t1\t1\n", &["--transpose"]),
         ("# STOCKHOLM 1.0\na ACGT\nb ACGT\n", &["//"]),
         ("#NEXUS\nbegin data; format transpose; end;", &["stdin:2:", "TRANSPOSE"]),
         ("id\tl1\tl2\na\t1\t2\nb\t1\n", &["stdin:3:", "'b'", "cells"]),
@@ -143,8 +172,6 @@ fn tables_that_are_not_headed_profiles_are_refused() {
         ("a.fa\tecoli\t10\tadk(10)\tfumC(11)\nb.fa\tecoli\t11\tadk(10)\tfumC(4)\n", "header"),
         ("s1\tACGTACGT\ns2\tACGTACGA\ns3\tTTTTTTTT\n", "FASTA"),
         ("#OTU ID\tS1\tS2\tS3\notu1\t10\t0\t2\notu2\t1\t5\t3\n", "abundances"),
-        ("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\n1\t5\t.\n", "VCF"),
-        ("#mega\n!Format DataType=DNA;\n#a\nACGT\n", "FASTA"),
     ] {
         sh_with("seqdist", table).refused(&[word]);
     }
@@ -154,4 +181,99 @@ fn tables_that_are_not_headed_profiles_are_refused() {
 fn hierarchical_clusters_are_not_loci() {
     let table = "Name\tHC0\tHC2\tadk\tfumC\ns1\t7\t7\t1\t2\ns2\t8\t9\t1\t3\n";
     assert!(sh_with("seqdist -O long", table).ok().ends_with("s1\ts2\t1\t2\n"));
+}
+
+/// The distance and sites of each pair, as `a b 1 3`.
+fn pairs(arguments: &str, stdin: &str) -> Vec<String> {
+    let output = sh_with(&format!("seqdist -O long {arguments}"), stdin).ok();
+    rows(&output).iter().map(|pair| pair.join(" ")).collect()
+}
+
+#[test]
+fn files_that_once_misled_give_their_right_values() {
+    for (arguments, expected) in [
+        ("pubmlst.tsv", &["a b 1 3", "a c 0 2", "b c 0 2", "a d 0 1", "b d 0 1", "c d 0 1"][..]),
+        ("mlst-marks.tsv", &["a b 0 3", "a c 0 3", "b c 0 3", "a d 0 3", "b d 0 3", "c d 0 3"]),
+        ("zero-one-table.tsv", &["a b 2 4", "a c 3 4", "b c 1 4"]),
+        ("snp-table.tsv", &["s1 s2 1 3", "s1 s3 3 4", "s2 s3 2 3"]),
+        ("dots-as-gaps.nex -m count --dots same", &["a b 2 10", "a c 3 10", "b c 5 10"]),
+        ("clustal-header.aln -m count", &["a b 1 8", "a c 2 8", "b c 1 8"]),
+        ("misdirecting.meg -m count", &["a b 1 8", "a c 2 8", "b c 1 8"]),
+    ] {
+        assert_eq!(pairs(&format!("faults/{arguments}"), ""), expected, "{arguments}");
+    }
+    sh("seqdist faults/dots-as-gaps.nex").refused(&["--dots"]);
+    sh("seqdist faults/fasta-blank-names.fasta").refused(&[":3:", "blank", "--full-names"]);
+    let named = pairs("-m count --full-names faults/fasta-blank-names.fasta", "");
+    assert_eq!(named[0], "Macaca fuscata Macaca mulatta 1 8");
+}
+
+#[test]
+fn the_marks_of_allele_callers_are_no_alleles() {
+    let with_call = |call| pairs("", &format!("id\tadk\tb\nx\t4\t7\ny\t{call}\t7\n"));
+    for same in ["*4", "INF-*4", "adk(4)", "4.0"] {
+        assert_eq!(with_call(same), ["x y 0 2"], "{same}");
+    }
+    for missing in ["adk(-)", "adk(~5)", "5?", "5*", "5,6", "? (not found)", "? (failed)", "I"] {
+        assert_eq!(with_call(missing), ["x y 0 1"], "{missing}");
+    }
+    assert_eq!(with_call("9f86d081884c7d65"), ["x y 1 2"]);
+}
+
+#[test]
+fn binary_data_have_three_models_and_either_orientation() {
+    let by_gene =
+        "Gene\ta\tb\tc\td\ng1\t1\t1\t0\t0\ng2\t1\t0\t0\t0\ng3\t0\t1\t0\tNA\ng4\t0\t0\t0\t0\n";
+    let fasta = ">a\n1100\n>b\n1010\n>c\n0000\n>d\n00?0\n";
+    for (model, a_b, a_d) in [("count", 2.0, 2.0), ("p", 0.5, 0.666667), ("jaccard", 0.666667, 1.0)]
+    {
+        let run =
+            |options, text| sh_with(&format!("seqdist -O tsv -m {model} {options}"), text).ok();
+        assert_eq!(run("--transpose", by_gene), run("", fasta));
+        let table = Table::parse(&run("", fasta));
+        assert_eq!(
+            [("a", "b"), ("a", "d"), ("c", "d")].map(|(x, y)| table.get(x, y)),
+            [a_b, a_d, 0.0]
+        );
+    }
+    sh_with("seqdist -m jc69", fasta).refused(&["binary", "jaccard"]);
+    assert_eq!(pairs("--type alleles faults/zero-one-table.tsv", "")[0], "a b 0 1");
+    let dosages: String = (0..10).map(|row| format!("s{row},0,1,2,0,{}\n", row % 3)).collect();
+    sh_with("seqdist", format!("id,v,w,x,y,z\n{dosages}")).refused(&["--type alleles"]);
+}
+
+#[test]
+fn samples_are_pooled_kept_and_dropped() {
+    let (old, new) =
+        (r"<(printf '>a\nACGTACGT\n>x\nTTTTTTTT\n')", r"<(printf '2 8\nb ACGTACGA\nc ACGTAGCA\n')");
+    for choice in ["--drop <(echo x)", r"--keep <(printf 'c\na\nb\n')"] {
+        assert_eq!(counts(&format!("--pool {choice} {old} {new}"), ""), THREE);
+    }
+    assert_eq!(
+        counts(&format!(r"--pool --drop <(printf 'a\nx\n') {old} {new}"), ""),
+        "2\nb\nc\t2\n"
+    );
+    assert_eq!(counts("--drop <(echo x)", ">x\nTTTA\n>b\nACTA\n>c\nTTGA\n"), "2\nb\nc\t3\n");
+    sh(&format!("seqdist --keep <(echo z) {old}")).refused(&["'z'", "--ignore-absent"]);
+    sh(&format!("seqdist --keep <(echo z) --ignore-absent {old}")).refused(&["no sample"]);
+    sh(&format!("seqdist --pool {old} {old}")).refused(&["'a'", "earlier"]);
+    sh_with(&format!("seqdist --pool {old} -"), ">q\nAC\n").refused(&["stdin", "2 sites"]);
+
+    // The first table alone would pass for binary.
+    let first = r"<(printf 'id,x,y,z,w\na,1,1,1,0\n')";
+    let others = "id\tz\tw\ty\tx\nb\t2\t5\t1\t1\nc\t2\t5\tabcdef01\t3\n";
+    assert_eq!(counts(&format!("--pool {first} -"), others), THREE);
+    sh_with(&format!("seqdist --pool {first} -"), "id,x,y,z\nb,2,2,2\n").refused(&["'w'"]);
+}
+
+#[test]
+fn text_far_past_its_limit_is_refused_at_once() {
+    for start in
+        ["2 4\\na ", ">", ">a\\nAC\\n>b", ">a\\nAC\\n>b\\n", "CLUSTAL W\\n\\n", "id,x\\na,"]
+    {
+        let endless = format!("{{ printf '{start}'; tr '\\0' A < /dev/zero || true; }}");
+        let message =
+            sh(&format!("{endless} | (ulimit -v 500000; seqdist -j 1)")).refused(&["stdin:"]);
+        assert!(message.contains("limit") || message.contains("far past"), "{start}: {message}");
+    }
 }

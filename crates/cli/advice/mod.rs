@@ -2,11 +2,12 @@
 //! those are added here, by the error's cause: one module for each crate.
 
 mod input;
+mod samples;
 
 use sneath_error::Error;
 
 /// Each takes an error and the name of the tool that met it.
-const ADVISERS: &[fn(&Error, &str) -> Option<String>] = &[input::advice];
+const ADVISERS: &[fn(&Error, &str) -> Option<String>] = &[input::advice, samples::advice];
 
 /// `error` with the advice that suits `tool`, if there is any.
 pub fn advised(error: Error, tool: &str) -> Error {

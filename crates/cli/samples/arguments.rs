@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sneath_seq::{Ambiguous, DataType, Deletion, Dots, Model};
 
+use crate::subset::Subset;
 use crate::values::{non_negative, one_of};
 
 /// What the tools that read samples share.
@@ -13,13 +14,15 @@ pub struct SampleOptions {
     ///
     /// For all data: count (differences), p (their proportion). For DNA: jc69, k2p, f81, t92, f84,
     /// tn93, logdet, paralinear. For protein: poisson, kimura, and jtt, wag and lg by maximum
-    /// likelihood. The default is jc69 for DNA, lg for protein and count for allele profiles.
+    /// likelihood. For binary data: jaccard. The default is jc69 for DNA, lg for protein, p for
+    /// genotypes, and count for tables and binary data.
     #[arg(short, long, value_parser = model(), ignore_case = true, hide_possible_values = true)]
     pub(super) model: Option<Model>,
 
     /// Let rates vary among sites as a gamma distribution
     ///
-    /// A smaller shape means more variation. Not for count, p, logdet, paralinear or kimura.
+    /// A smaller shape means more variation. Not for count, p, logdet, paralinear, kimura or
+    /// jaccard.
     #[arg(long, value_name = "SHAPE", value_parser = non_negative, allow_negative_numbers = true)]
     pub(super) gamma: Option<f64>,
 
@@ -30,12 +33,18 @@ pub struct SampleOptions {
     #[arg(value_parser = one_of([("pairwise", Deletion::Pairwise), ("complete", Deletion::Complete)]))]
     pub(super) deletion: Option<Deletion>,
 
-    /// IUPAC codes are missing (default), or match on overlap
+    /// IUPAC codes: missing, overlap or heterozygous
     ///
     /// With overlap, a code such as R (A or G) counts as a site and differs only from codes that
-    /// share no base with it. For count, p, jc69 and f81. N is always missing.
+    /// share no base with it; for count, p, jc69 and f81. With heterozygous, R is the genotype A/G
+    /// and A is A/A, as in a VCF; for count and p. N is always missing. The default is missing, but
+    /// where codes for two bases fill over 2% of the known cells this must be given.
     #[arg(long, value_name = "HOW", ignore_case = true, hide_possible_values = true)]
-    #[arg(value_parser = one_of([("missing", Ambiguous::Missing), ("overlap", Ambiguous::Overlap)]))]
+    #[arg(value_parser = one_of([
+        ("missing", Ambiguous::Missing),
+        ("overlap", Ambiguous::Overlap),
+        ("heterozygous", Ambiguous::Heterozygous),
+    ]))]
     pub(super) ambiguous: Option<Ambiguous>,
 
     /// Drop samples that lack more than this fraction
@@ -43,14 +52,14 @@ pub struct SampleOptions {
     /// Each is named on standard error. Without this option, samples with under half the median
     /// number of known sites are kept, with a warning.
     #[arg(long, value_name = "F", value_parser = fraction, allow_negative_numbers = true)]
-    pub(super) max_missing: Option<f64>,
+    pub(crate) max_missing: Option<f64>,
 
     /// Pairs that share fewer sites are undefined
     #[arg(long, value_name = "N", default_value_t = 1, hide_default_value = true)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) min_overlap: u32,
 
-    /// The data are dna, protein or alleles
+    /// The data are dna, protein, alleles or binary
     ///
     /// Needed only where the content leaves it in doubt.
     #[arg(long = "type", value_name = "TYPE", ignore_case = true, hide_possible_values = true)]
@@ -59,6 +68,7 @@ pub struct SampleOptions {
         ("rna", DataType::Dna),
         ("protein", DataType::Protein),
         ("alleles", DataType::Alleles),
+        ("binary", DataType::Binary),
     ]))]
     pub(super) data_type: Option<DataType>,
 
@@ -69,6 +79,26 @@ pub struct SampleOptions {
     #[arg(long, value_name = "WHAT", ignore_case = true, hide_possible_values = true)]
     #[arg(value_parser = one_of([("same", Dots::Same), ("gap", Dots::Gap)]), hide_short_help = true)]
     pub(super) dots: Option<Dots>,
+
+    /// Read all input as one data set
+    ///
+    /// Each file adds its samples; the loci of tables are matched by name. VCF and BCF files must
+    /// have the same samples, and each adds its sites.
+    #[arg(long)]
+    pub(super) pool: bool,
+
+    #[command(flatten)]
+    pub(super) subset: Subset,
+
+    /// A FASTA name is the whole header, not its first word
+    #[arg(long, hide_short_help = true)]
+    pub(super) full_names: bool,
+
+    /// The table has a column for each sample
+    ///
+    /// As in the .Rtab files of Roary and Panaroo.
+    #[arg(long, hide_short_help = true)]
+    pub(super) transpose: bool,
 }
 
 fn model() -> impl TypedValueParser<Value = Model> {

@@ -3,16 +3,18 @@
 mod arguments;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use sneath_error::{Error, Result};
 use sneath_io::Input;
-use sneath_seq::{Alignment, Distances, Options, Reader};
+use sneath_seq::{Alignment, Distances, Options, Reader, Selection};
 
 pub use arguments::SampleOptions;
 
 use crate::common::Common;
 use crate::reporter::Reporter;
+use crate::subset::Lists;
 
 /// The poor samples that a warning names.
 const NAMED_IN_WARNING: usize = 10;
@@ -35,22 +37,42 @@ impl SampleOptions {
             min_overlap: self.min_overlap,
             ..wanted
         };
-        let queries = query.map(|path| self.read_queries(path, reporter)).transpose()?;
-        Ok(common.data_sets(|input| self.reader(input)).map(move |alignment| {
-            let alignment = self.screen(alignment?, reporter)?;
-            match &queries {
-                Some(queries) => Distances::from_queries(queries, alignment, &options),
-                None => Distances::new(alignment, &options),
+        let lists = Arc::new(self.subset.read()?);
+        let queries = query.map(|path| self.read_queries(path, &lists, reporter)).transpose()?;
+        let wanted = Arc::clone(&lists);
+        let selection =
+            lists.is_given().then(|| Arc::new(move |name: &str| wanted.wants(name)) as _);
+        let mut alignments = common.data_sets(move |input| self.reader(input, selection.clone()));
+        let mut next = move || {
+            let Some(mut alignment) = alignments.next().transpose()? else { return Ok(None) };
+            if self.pool {
+                alignment = alignments.try_fold(alignment, |pool, more| pool.pooled(&more?))?;
             }
-        }))
+            lists.check_all_met("the input")?;
+            let alignment = self.screen(alignment, reporter)?;
+            match &queries {
+                Some(queries) => Distances::from_queries(queries, alignment, &options).map(Some),
+                None => Distances::new(alignment, &options).map(Some),
+            }
+        };
+        Ok(std::iter::from_fn(move || next().transpose()))
     }
 
-    fn reader(&self, input: Input) -> Reader {
-        Reader::new(input).data_type(self.data_type).dots(self.dots)
+    fn reader(&self, input: Input, selection: Option<Selection>) -> Reader {
+        let reader = Reader::new(input).data_type(self.data_type).dots(self.dots);
+        reader.full_names(self.full_names).transpose(self.transpose).select(selection)
     }
 
-    fn read_queries(&self, path: &Path, reporter: &Reporter) -> Result<Alignment> {
-        let alignments: Vec<_> = self.reader(Input::open(path)?).take(2).try_collect()?;
+    fn read_queries(
+        &self,
+        path: &Path,
+        lists: &Arc<Lists>,
+        reporter: &Reporter,
+    ) -> Result<Alignment> {
+        let lists = Arc::clone(lists);
+        let reader =
+            self.reader(Input::open(path)?, Some(Arc::new(move |name| !lists.drops(name))));
+        let alignments: Vec<_> = reader.take(2).try_collect()?;
         let only = alignments.into_iter().exactly_one().map_err(|_| {
             Error::new("--query takes one alignment").in_file(&path.display().to_string())
         })?;
@@ -59,6 +81,12 @@ impl SampleOptions {
 
     /// Drops samples with too much missing, or warns of them.
     fn screen(&self, mut alignment: Alignment, reporter: &Reporter) -> Result<Alignment> {
+        if alignment.taxa().is_empty() {
+            return Err(alignment.error("--keep and --drop leave no sample"));
+        }
+        if self.ambiguous.is_none() {
+            alignment.check_for_heterozygotes()?;
+        }
         let known = alignment.known_sites(self.ambiguous.unwrap_or_default());
         let sites = alignment.sites();
         let samples = || alignment.taxa().iter().zip(known.iter().map(|&known| known as usize));

@@ -14,6 +14,10 @@ pub enum DataType {
     Protein,
     /// Allele identifiers, one for each locus.
     Alleles,
+    /// Characters that are present (1) or absent (0).
+    Binary,
+    /// The alleles that a sample carries at each site, of any ploidy.
+    Genotypes,
 }
 
 impl fmt::Display for DataType {
@@ -22,6 +26,8 @@ impl fmt::Display for DataType {
             Self::Dna => "DNA",
             Self::Protein => "protein",
             Self::Alleles => "allele profiles",
+            Self::Binary => "binary data",
+            Self::Genotypes => "genotypes",
         })
     }
 }
@@ -34,6 +40,8 @@ pub enum Ambiguous {
     Missing,
     /// The site counts, and differs only from codes that share no base with it.
     Overlap,
+    /// A code for two bases is a diploid genotype, and a base is a homozygote.
+    Heterozygous,
 }
 
 /// A state as it is compared: a set of bases with one bit each, a place in [`AMINO_ACIDS`]
@@ -46,6 +54,9 @@ pub(crate) const C: Symbol = 2;
 pub(crate) const G: Symbol = 4;
 pub(crate) const T: Symbol = 8;
 pub(crate) const BASES: [Symbol; 4] = [A, C, G, T];
+/// Binary states borrow two bases, and are counted as those are.
+pub(crate) const PRESENT: Symbol = A;
+pub(crate) const ABSENT: Symbol = C;
 
 /// The order of published rate matrices.
 pub(crate) const AMINO_ACIDS: &[u8; 20] = b"ARNDCQEGHILKMFPSTWYV";
@@ -84,22 +95,33 @@ fn code(letter: u8) -> u8 {
     LETTERS[usize::from(letter & 31)] % (1 << CODE_BITS)
 }
 
+/// The set of bases that a letter stands for; none if it is no nucleotide code.
+pub(crate) fn bases_of(letter: u8) -> Symbol {
+    dna::iupac_mask(if letter.eq_ignore_ascii_case(&b'U') { b'T' } else { letter }).into()
+}
+
 /// The symbols that count as known, each with the codes that spell it.
 #[derive(Clone, Debug)]
 pub(crate) struct Symbols(pub Vec<(Symbol, Vec<u8>)>);
 
 impl Symbols {
     pub fn new(data_type: DataType, ambiguous: Ambiguous) -> Self {
+        let most_bases = match ambiguous {
+            Ambiguous::Missing => 1,
+            Ambiguous::Heterozygous => 2,
+            Ambiguous::Overlap => 3,
+        };
         Self(match data_type {
             DataType::Dna => (A..(A | C | G | T))
-                .filter(|bases| ambiguous == Ambiguous::Overlap || BASES.contains(bases))
+                .filter(|bases| bases.count_ones() <= most_bases)
                 .map(|bases| match bases {
                     T => (T, vec![code(b'T'), code(b'U')]),
                     _ => (bases, vec![bases as u8]),
                 })
                 .collect(),
             DataType::Protein => (1..).zip(AMINO_ACIDS.map(|letter| vec![code(letter)])).collect(),
-            DataType::Alleles => Vec::new(),
+            DataType::Binary => [PRESENT, ABSENT].map(|state| (state, vec![state as u8])).into(),
+            DataType::Alleles | DataType::Genotypes => Vec::new(),
         })
     }
 }

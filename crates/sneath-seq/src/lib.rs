@@ -17,6 +17,7 @@
 
 mod alignment;
 mod alphabet;
+mod cause;
 mod count;
 mod distances;
 mod line;
@@ -27,8 +28,9 @@ mod read;
 
 pub use alignment::{Alignment, MAX_SITES};
 pub use alphabet::{Ambiguous, DataType};
+pub use cause::SampleFault;
 pub use distances::{ClosePair, Closeness, Distances, Workspace};
 pub use model::Model;
 pub use options::{Access, Deletion, Options, Undefined};
 pub use packed::{Characters, Varying};
-pub use read::{Dots, Reader};
+pub use read::{Dots, Reader, Selection};

@@ -1,6 +1,6 @@
 //! The choices that decide what a distance is.
 
-use sneath_error::{Error, Result};
+use sneath_error::{Error, ErrorKind, Result};
 
 use crate::{Alignment, Ambiguous, DataType, Model};
 
@@ -64,30 +64,47 @@ impl Options {
     /// The model for `alignment`, if it and the other options suit each other.
     pub(crate) fn checked_model(&self, alignment: &Alignment) -> Result<Model> {
         let data_type = alignment.data_type();
-        let model = self.model.unwrap_or(Model::usual(data_type));
+        if alignment.taxa().is_empty() {
+            return Err(alignment.error("no sample is left"));
+        }
+        if self.ambiguous != Ambiguous::Missing && data_type != DataType::Dna {
+            let message = format!("only DNA has ambiguity codes, and this is {data_type}");
+            return Err(alignment.error(message).because(ErrorKind::Request));
+        }
+        let data_type = match self.ambiguous {
+            Ambiguous::Heterozygous => DataType::Genotypes,
+            _ => data_type,
+        };
+        // A table of bases holds only the variable sites, which no correction suits.
+        let is_counted = alignment.is_table() && data_type == DataType::Dna;
+        let model =
+            self.model.unwrap_or(if is_counted { Model::Count } else { Model::usual(data_type) });
+        self.check(model, data_type).map(|()| model).map_err(|error| alignment.origin.blame(error))
+    }
+
+    /// Refuses a model that does not suit the data or the other options.
+    pub(crate) fn check(&self, model: Model, data_type: DataType) -> Result<()> {
         let choose = |wanted: &dyn Fn(Model) -> bool| match Model::list(|model| {
             model.suits(data_type) && wanted(model)
         }) {
             none if none.is_empty() => format!("no model of {data_type} does"),
             models => format!("choose one of {models}"),
         };
-        let overlap = self.ambiguous == Ambiguous::Overlap;
-        if !model.suits(data_type) {
-            let message = format!("{model} is no model of {data_type}, which this is");
-            Err(alignment.error(message).help(choose(&|_| true)))
+        let error = if !model.suits(data_type) {
+            Error::new(format!("{model} is no model of {data_type}, which this is"))
+                .help(choose(&|_| true))
         } else if self.gamma.is_some() && !model.takes_gamma() {
-            Err(Error::new(format!("{model} does not take --gamma"))
-                .help(choose(&Model::takes_gamma)))
+            Error::new(format!("{model} does not take gamma rates"))
+                .help(choose(&Model::takes_gamma))
         } else if self.gamma.is_some_and(|shape| !GAMMA_SHAPES.contains(&shape)) {
             let (least, most) = GAMMA_SHAPES.into_inner();
-            Err(Error::new(format!("the shape of --gamma must lie between {least} and {most}")))
-        } else if overlap && data_type != DataType::Dna {
-            Err(alignment.error(format!("--ambiguous overlap is for DNA, and this is {data_type}")))
-        } else if overlap && !model.takes_overlap() {
-            Err(Error::new(format!("{model} does not take --ambiguous overlap"))
-                .help(choose(&Model::takes_overlap)))
+            Error::new(format!("the gamma shape must lie between {least} and {most}"))
+        } else if self.ambiguous == Ambiguous::Overlap && !model.takes_overlap() {
+            Error::new(format!("{model} does not take ambiguity codes that overlap"))
+                .help(choose(&Model::takes_overlap))
         } else {
-            Ok(model)
-        }
+            return Ok(());
+        };
+        Err(error.because(ErrorKind::Request))
     }
 }

@@ -2,13 +2,11 @@
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-use sneath_error::Result;
 
-use super::{Alignment, Band};
 use crate::alphabet::Symbol;
 
 /// Alleles numbered below this are their own symbols; other labels are numbered from here.
-const FIRST_LABEL: Symbol = 1_000_000_000;
+pub(crate) const FIRST_LABEL: Symbol = 1_000_000_000;
 
 /// What two tables of profiles need in order to be compared. Empty for sequences.
 #[derive(Clone, Debug, Default)]
@@ -26,12 +24,19 @@ impl Labels {
         (cell.len() <= FIRST_LABEL.ilog10() as usize).then(|| cell.iter().try_fold(0, digit))?
     }
 
-    /// Whether a symbol stands for text that is neither a number nor a hash.
-    pub fn is_word(&self, symbol: Symbol) -> bool {
-        let label = symbol.checked_sub(FIRST_LABEL).map(|label| &self.alleles[label as usize]);
-        label.is_some_and(|label| {
-            !label.iter().all(|&byte| byte.is_ascii_hexdigit() || byte == b'*')
-        })
+    /// The symbol of an allele number of any size.
+    #[inline]
+    pub fn symbol_of_number(&mut self, number: u32) -> Symbol {
+        if number < FIRST_LABEL { number } else { self.symbol(number.to_string().as_bytes()) }
+    }
+
+    /// The labels, in the order of their symbols.
+    pub fn alleles(&self) -> impl Iterator<Item = &[u8]> {
+        self.alleles.iter().map(AsRef::as_ref)
+    }
+
+    pub fn forget_alleles(&mut self) {
+        self.alleles.clear();
     }
 
     /// The symbol of any other allele, such as a hash.
@@ -39,34 +44,4 @@ impl Labels {
         let known = self.alleles.get_index_of(label);
         FIRST_LABEL + known.unwrap_or_else(|| self.alleles.insert_full(label.into()).0) as Symbol
     }
-}
-
-/// Puts the profiles of `queries` below those of `table`, matching loci by name.
-pub(super) fn append(table: &mut Alignment, queries: &Alignment) -> Result<()> {
-    if let Some(locus) = table.labels.loci.symmetric_difference(&queries.labels.loci).next() {
-        let (locus, file) = (sneath_io::limits::excerpt(locus), &table.origin.file);
-        let message = format!("the locus {locus} is in only one of this file and {file}");
-        return Err(queries.error(message).help("call both with the same scheme"));
-    }
-    let renamed: Vec<Symbol> =
-        queries.labels.alleles.iter().map(|label| table.labels.symbol(label)).collect();
-    let rename = |&allele: &Symbol| {
-        allele.checked_sub(FIRST_LABEL).map_or(allele, |label| renamed[label as usize])
-    };
-    let mut theirs = Vec::new();
-    for band in &queries.bands {
-        if let Band::Alleles(loci) = band {
-            theirs.extend(loci);
-        }
-    }
-    let mut places =
-        table.labels.loci.iter().flat_map(|name| queries.labels.loci.get_index_of(name));
-    for band in &mut table.bands {
-        if let Band::Alleles(loci) = band {
-            for (ours, place) in loci.iter_mut().zip(&mut places) {
-                ours.extend(theirs[place].iter().map(rename));
-            }
-        }
-    }
-    Ok(())
 }

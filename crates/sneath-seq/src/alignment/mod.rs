@@ -2,23 +2,28 @@
 
 mod alleles;
 mod columns;
+mod pool;
 mod residues;
 
 use std::sync::OnceLock;
 
 use fearless_simd::dispatch;
 use itertools::Itertools;
-use sneath_error::{Error, Origin, Result};
+use sneath_error::{Error, ErrorKind, Origin, Result};
 use sneath_matrix::Taxa;
 
-pub(crate) use alleles::Labels;
+pub(crate) use alleles::{FIRST_LABEL, Labels};
 pub(crate) use columns::{Carriers, Columns};
 pub(crate) use residues::{Residues, Word};
 
+use crate::SampleFault;
 use crate::alphabet::{Ambiguous, DataType, MISSING, Symbol, Symbols};
 
 /// The most columns in an alignment.
 pub const MAX_SITES: usize = 2_000_000_000;
+
+/// Two-base codes in more than this share of the known cells are too many to be mere doubt.
+const MOST_DOUBTFUL_BASES: f64 = 0.02;
 
 /// The columns of a band.
 pub(crate) const BAND: usize = 64;
@@ -30,7 +35,18 @@ pub(crate) enum Band {
     Alleles(Vec<Vec<Symbol>>),
 }
 
-/// Named samples with one state for each column: DNA, protein or alleles.
+impl Band {
+    /// The loci of a table; sequences have none.
+    fn loci(&self) -> &[Vec<Symbol>] {
+        if let Self::Alleles(loci) = self { loci } else { &[] }
+    }
+
+    fn loci_mut(&mut self) -> &mut [Vec<Symbol>] {
+        if let Self::Alleles(loci) = self { loci } else { &mut [] }
+    }
+}
+
+/// Named samples with one state for each column: DNA, protein, alleles, or 0 and 1.
 #[derive(Clone, Debug)]
 pub struct Alignment {
     pub(crate) taxa: Taxa,
@@ -40,10 +56,26 @@ pub struct Alignment {
     pub(crate) labels: Labels,
     pub(crate) origin: Origin,
     /// [`known_sites`](Self::known_sites) under each meaning of IUPAC codes, once asked for.
-    pub(crate) known: [OnceLock<Vec<u32>>; 2],
+    pub(crate) known: [OnceLock<Vec<u32>>; 3],
 }
 
 impl Alignment {
+    pub(crate) fn new(
+        taxa: Taxa,
+        sites: usize,
+        data_type: DataType,
+        bands: Vec<Band>,
+        labels: Labels,
+        origin: Origin,
+    ) -> Self {
+        Self { taxa, sites, data_type, bands, labels, origin, known: Default::default() }
+    }
+
+    /// Whether this is held as a table, with a name for each column.
+    pub(crate) fn is_table(&self) -> bool {
+        !self.labels.loci.is_empty()
+    }
+
     /// The names of the samples, in the order of the file.
     pub fn taxa(&self) -> &Taxa {
         &self.taxa
@@ -72,67 +104,78 @@ impl Alignment {
     fn count_known(&self, ambiguous: Ambiguous) -> Vec<u32> {
         let symbols = Symbols::new(self.data_type, ambiguous);
         let codes = symbols.0.into_iter().flat_map(|(_, codes)| codes).collect_vec();
-        let mut totals = vec![0; self.taxa.len()];
+        let (mut totals, mut usual) = (vec![0; self.taxa.len()], 0);
+        // In a table, a set of bases is its own code.
+        let known_sets = codes.iter().fold(0_u32, |sets, code| sets | 1 << code);
+        let is_known = |symbol: Symbol| match self.data_type {
+            DataType::Dna => known_sets >> symbol & 1 == 1,
+            _ => symbol != MISSING,
+        };
         dispatch!(sneath_machine::simd::level(), simd => for band in &self.bands {
             match band {
-                Band::Residues(residues) => residues.count(simd, &codes, &mut totals),
+                Band::Residues(residues) => usual += residues.count(simd, &codes, &mut totals),
                 Band::Alleles(loci) => for locus in loci {
-                    for (total, &allele) in totals.iter_mut().zip(locus) {
-                        *total += u32::from(allele != MISSING);
+                    for (total, &symbol) in totals.iter_mut().zip(locus) {
+                        *total += u32::from(is_known(symbol));
                     }
                 },
             }
         });
-        totals
+        totals.into_iter().map(|total| total.wrapping_add(usual)).collect()
+    }
+
+    /// Refuses DNA with so many two-base codes that they may be heterozygotes. Taken as missing,
+    /// as by default, those would hide most of the differences.
+    pub fn check_for_heterozygotes(&self) -> Result<()> {
+        if self.data_type != DataType::Dna {
+            return Ok(());
+        }
+        let cells =
+            |ambiguous| self.known_sites(ambiguous).iter().map(|&n| f64::from(n)).sum::<f64>();
+        let share = 1.0 - cells(Ambiguous::Missing) / cells(Ambiguous::Heterozygous);
+        if share > MOST_DOUBTFUL_BASES {
+            let message = format!(
+                "{:.1}% of the known bases are two-base codes such as R, which may be \
+                 heterozygotes or doubtful bases",
+                100.0 * share
+            );
+            return Err(self.error(message).because(SampleFault::Heterozygotes));
+        }
+        Ok(())
     }
 
     /// Drops the samples whose entry in `keep` is false. At least one must stay.
     pub fn retain(&mut self, keep: &[bool]) -> Result<()> {
-        fn kept<T>(items: impl Iterator<Item = T>, keep: &[bool]) -> impl Iterator<Item = T> {
-            items.zip_eq(keep).filter_map(|(item, &keep)| keep.then_some(item))
-        }
-        if !keep.contains(&true) {
-            return Err(self.error("no sample is left"));
+        self.taxa = retained(&self.taxa, keep).map_err(|error| self.origin.blame(error))?;
+        if self.taxa.len() == keep.len() {
+            return Ok(());
         }
         for band in &mut self.bands {
-            match band {
-                Band::Residues(residues) => {
-                    let mut words = kept(residues.words(keep.len()), keep);
-                    let mut fewer = Residues::new(words.next().unwrap_or_default());
-                    (1..).zip(words).for_each(|(sample, word)| fewer.set(sample, word));
-                    *residues = fewer;
-                }
-                Band::Alleles(loci) => loci
-                    .iter_mut()
-                    .for_each(|locus| *locus = kept(locus.iter().copied(), keep).collect()),
+            if let Band::Residues(residues) = band {
+                *residues = Residues::from_words(kept(residues.words(keep.len()), keep));
+            }
+            for locus in band.loci_mut() {
+                *locus = kept(locus.iter().copied(), keep).collect();
             }
         }
         self.known = Default::default();
-        self.taxa = Taxa::from_names(kept(self.taxa.iter(), keep))?;
         Ok(())
     }
+}
 
-    /// Puts the rows of `queries` below these. The names stay apart, as they may repeat.
-    pub(crate) fn append_rows(&mut self, queries: &Self) -> Result<()> {
-        let file = &self.origin.file;
-        if queries.data_type != self.data_type {
-            let (theirs, ours) = (queries.data_type, self.data_type);
-            return Err(queries.error(format!("the queries are {theirs}, but {file} is {ours}")));
-        }
-        if self.data_type == DataType::Alleles {
-            return alleles::append(self, queries);
-        }
-        if queries.sites != self.sites {
-            let (theirs, ours) = (queries.sites, self.sites);
-            let message = format!("the queries have {theirs} sites, but {file} has {ours}");
-            return Err(queries.error(message).help("align both to the same reference"));
-        }
-        for bands in self.bands.iter_mut().zip(&queries.bands) {
-            if let (Band::Residues(ours), Band::Residues(theirs)) = bands {
-                let words = (self.taxa.len()..).zip(theirs.words(queries.taxa.len()));
-                words.for_each(|(sample, word)| ours.set(sample, word));
-            }
-        }
-        Ok(())
+/// The items whose entry in `keep` is true.
+pub(crate) fn kept<T>(items: impl Iterator<Item = T>, keep: &[bool]) -> impl Iterator<Item = T> {
+    items.zip(keep).filter_map(|(item, &keep)| keep.then_some(item))
+}
+
+/// The names whose entry in `keep` is true, which must be some.
+pub(crate) fn retained(taxa: &Taxa, keep: &[bool]) -> Result<Taxa> {
+    if keep.len() != taxa.len() {
+        let message = format!("there are {} choices for {} samples", keep.len(), taxa.len());
+        return Err(Error::new(message).because(ErrorKind::Request));
     }
+    if !keep.contains(&true) {
+        return Err(Error::new("no sample is left"));
+    }
+    Taxa::from_names(kept(taxa.iter(), keep))
 }

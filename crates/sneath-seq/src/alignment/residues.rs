@@ -50,6 +50,13 @@ impl Residues {
         }
     }
 
+    /// The first word is the usual one.
+    pub fn from_words(mut words: impl Iterator<Item = Word>) -> Self {
+        let mut residues = Self::new(words.next().unwrap_or_default());
+        (1..).zip(words).for_each(|(sample, word)| residues.set(sample, word));
+        residues
+    }
+
     /// Samples are set in rising order; those passed over have the usual word.
     #[inline(always)]
     pub fn set(&mut self, sample: usize, word: Word) {
@@ -95,14 +102,15 @@ impl Residues {
             .map(move |(place, sample)| (sample, word(place)))
     }
 
-    /// Adds to each sample's total the columns in which it has one of `codes`.
+    /// The columns in which the usual word has one of `codes`. Adds to each sample's entry in
+    /// `excess` how many more such columns its own word has, wrapping around if they are fewer.
     #[inline(always)]
-    pub fn count<S: Simd>(&self, simd: S, codes: &[u8], totals: &mut [u32]) {
+    pub fn count<S: Simd>(&self, simd: S, codes: &[u8], excess: &mut [u32]) -> u32 {
         let usual = self.usual.holding(codes).count_ones();
-        totals.iter_mut().for_each(|total| *total += usual);
         for (sample, columns) in self.stored_samples().into_iter().zip(self.holding(simd, codes)) {
-            totals[sample] = totals[sample] - usual + columns.count_ones();
+            excess[sample] = excess[sample].wrapping_add(columns.count_ones()).wrapping_sub(usual);
         }
+        usual
     }
 
     /// Turns the band on its side: for each symbol and column, the samples that have it.

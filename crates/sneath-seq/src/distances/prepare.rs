@@ -28,6 +28,7 @@ impl Distances {
         let known_sites =
             everyone.flat_map(|part| part.known_sites(options.ambiguous)).copied().collect();
         queries.map(|queries| alignment.append_rows(queries)).transpose()?;
+        alignment.pack_table();
         let samples = alignment.taxa.len() + queries.map_or(0, |queries| queries.taxa.len());
         let complete = options.deletion == Deletion::Complete;
         let Alignment { taxa, sites, data_type, bands, origin, .. } = alignment;

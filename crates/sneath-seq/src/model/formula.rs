@@ -29,6 +29,8 @@ pub(crate) struct Correction {
 pub(crate) enum Formula {
     Count,
     Proportion,
+    /// From the differences and the characters that both samples have.
+    Jaccard,
     Sum(Vec<Correction>),
     Kimura,
     LogDet,
@@ -78,6 +80,11 @@ impl Formula {
             Self::Proportion => {
                 pairs
                     .for_each(|(distance, (&count, &sites))| *distance = real(count) / real(sites));
+            }
+            Self::Jaccard => {
+                for ((distance, (&count, _)), &both) in pairs.zip(tallies[1]) {
+                    *distance = real(count) / real((count + both).max(1));
+                }
             }
             Self::Kimura => {
                 for (distance, (&count, &sites)) in pairs {

@@ -9,11 +9,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use itertools::Itertools;
-use sneath_error::{Error, Result};
+use sneath_error::{Error, ErrorKind, Result};
 
 pub(crate) use formula::Formula;
 pub(crate) use likelihood::Likelihood;
 
+use crate::alphabet::PRESENT;
 use crate::count::Tally;
 use crate::{Ambiguous, DataType};
 use formula::Correction;
@@ -52,6 +53,8 @@ pub enum Model {
     Wag,
     /// Maximum likelihood under Le and Gascuel 2008.
     Lg,
+    /// Jaccard 1901: the differences among the characters that either sample has.
+    Jaccard,
 }
 
 /// How a model is computed.
@@ -62,7 +65,7 @@ pub(crate) enum Method {
 }
 
 /// Each model with its names, the usual one first, and the only data it is for.
-const MODELS: [(Model, &[&str], Option<DataType>); 15] = {
+const MODELS: [(Model, &[&str], Option<DataType>); 16] = {
     const DNA: Option<DataType> = Some(DataType::Dna);
     const PROTEIN: Option<DataType> = Some(DataType::Protein);
     [
@@ -81,6 +84,7 @@ const MODELS: [(Model, &[&str], Option<DataType>); 15] = {
         (Model::Jtt, &["jtt"], PROTEIN),
         (Model::Wag, &["wag"], PROTEIN),
         (Model::Lg, &["lg"], PROTEIN),
+        (Model::Jaccard, &["jaccard"], Some(DataType::Binary)),
     ]
 };
 
@@ -95,7 +99,8 @@ impl Model {
         match data_type {
             DataType::Dna => Self::Jc69,
             DataType::Protein => Self::Lg,
-            DataType::Alleles => Self::Count,
+            DataType::Alleles | DataType::Binary => Self::Count,
+            DataType::Genotypes => Self::P,
         }
     }
 
@@ -111,7 +116,10 @@ impl Model {
 
     /// Whether it has a form for gamma-distributed rates.
     pub fn takes_gamma(self) -> bool {
-        !matches!(self, Self::Count | Self::P | Self::LogDet | Self::Paralinear | Self::Kimura)
+        !matches!(
+            self,
+            Self::Count | Self::P | Self::LogDet | Self::Paralinear | Self::Kimura | Self::Jaccard
+        )
     }
 
     /// Whether it needs no more than to tell equal from unequal, and so can compare IUPAC codes.
@@ -125,8 +133,8 @@ impl Model {
 
     pub(crate) fn method(self, ambiguous: Ambiguous) -> Method {
         let differences = vec![match ambiguous {
-            Ambiguous::Missing => Tally::Differences,
             Ambiguous::Overlap => Tally::Disjoint,
+            _ => Tally::Differences,
         }];
         let kinds =
             vec![Tally::PURINE_TRANSITIONS, Tally::PYRIMIDINE_TRANSITIONS, Tally::TRANSVERSIONS];
@@ -143,6 +151,10 @@ impl Model {
             Self::Paralinear => Method::Counts(formula::joint_tallies(), |_| Formula::Paralinear),
             Self::Poisson => Method::Counts(differences, |_| one_rate(1.0)),
             Self::Kimura => Method::Counts(differences, |_| Formula::Kimura),
+            Self::Jaccard => {
+                let tallies = vec![Tally::Differences, Tally::Joint(PRESENT, PRESENT)];
+                Method::Counts(tallies, |_| Formula::Jaccard)
+            }
             Self::Jtt => Method::Likelihood(Rates::parse(include_str!("jtt.txt")).into()),
             Self::Wag => Method::Likelihood(Rates::parse(include_str!("wag.txt")).into()),
             Self::Lg => Method::Likelihood(Rates::parse(include_str!("lg.txt")).into()),
@@ -168,7 +180,10 @@ impl FromStr for Model {
     fn from_str(name: &str) -> Result<Self> {
         let is_named =
             |model: &Self| model.names().iter().any(|own| own.eq_ignore_ascii_case(name));
-        let unknown = || Error::new(format!("the models are {}", Self::list(|_| true)));
+        let unknown = || {
+            Error::new(format!("the models are {}", Self::list(|_| true)))
+                .because(ErrorKind::Request)
+        };
         Self::all().find(is_named).ok_or_else(unknown)
     }
 }

@@ -1,79 +1,37 @@
-//! Clustal and Stockholm: blocks of lines that each hold a name and a piece of its sequence.
+//! Clustal, Stockholm and MSF: blocks of lines that each hold a name and a piece of its sequence.
 
-use foldhash::HashMap;
-use sneath_error::{Error, Result};
+use sneath_error::Result;
 use sneath_io::Input;
-use sneath_io::limits::excerpt;
 
-use super::builder::{Record, check_letters};
-use super::encode::is_blank;
-use super::{first_word, starts_with};
+use super::builder::Builder;
+use super::form::Form;
+use super::pieces::Pieces;
+use super::text::{first_word, parse_count, peek_filled_line};
+use super::{Dots, Hints};
 
-/// Sequences that arrive in named pieces.
-#[derive(Debug, Default)]
-pub(super) struct Pieces {
-    pub records: Vec<Record>,
-    places: HashMap<Vec<u8>, usize>,
-    /// The record that the last piece went to.
-    last: usize,
-    /// Whether the first block, which brings every name, is over.
-    named: bool,
-}
-
-impl Pieces {
-    /// Adds a piece. Every block must hold the same names in the same order.
-    pub fn add(&mut self, name: &[u8], text: &[u8], line: u64) -> Result<()> {
-        check_letters(name, text).map_err(|error| error.at_line(line))?;
-        let letters = text.iter().filter(|&&byte| !is_blank(byte));
-        let place = self.places.get(name).copied();
-        if !self.named && place != Some(0) {
-            self.last = self.records.len();
-            self.places.insert(name.to_owned(), self.last);
-            self.records.push(Record {
-                name: name.to_owned(),
-                text: letters.copied().collect(),
-                line,
-            });
-            return Ok(());
+/// Shows `take` each line that is not blank, and consumes it, until `take` returns false or the
+/// input ends. Returns whether a line is left.
+fn while_lines(
+    input: &mut Input,
+    mut take: impl FnMut(u64, &[u8]) -> Result<bool>,
+) -> Result<bool> {
+    while let Some((line, text)) = peek_filled_line(input)? {
+        let length = text.len();
+        if !take(line, text)? {
+            return Ok(true);
         }
-        (self.named, self.last) = (true, (self.last + 1) % self.records.len());
-        let due = &mut self.records[self.last];
-        if due.name != name {
-            let (due, found) = (excerpt(&due.name), excerpt(name));
-            return Err(
-                Error::new(format!("{due} is due in this block, not {found}")).at_line(line)
-            );
-        }
-        due.text.extend(letters);
-        Ok(())
+        input.advance(length);
     }
-
-    /// The records, unless the last block is cut short.
-    pub fn finish(self, line: u64) -> Result<Vec<Record>> {
-        match self.records.get(self.last + 1) {
-            Some(due) => {
-                Err(Error::new(format!("the last block lacks {}", excerpt(&due.name)))
-                    .at_line(line))
-            }
-            None => Ok(self.records),
-        }
-    }
-}
-
-/// Whether a line is the title that opens a Clustal alignment.
-pub(super) fn opens_clustal(line: &[u8]) -> bool {
-    let is_title =
-        ["clustal ", "clustalw", "muscle ("].iter().any(|start| starts_with(line, start));
-    is_title || line.trim_ascii().eq_ignore_ascii_case(b"clustal")
+    Ok(false)
 }
 
 /// Reads from a title to the next, or to the end.
-pub(super) fn read_clustal(input: &mut Input) -> Result<Vec<Record>> {
-    let mut pieces = Pieces::default();
-    input.next_line()?;
-    while input.peek_line()?.is_some_and(|line| !opens_clustal(line)) {
-        let line = input.line();
-        let text = input.next_line()?.unwrap_or_default();
+pub(super) fn read_clustal(input: &mut Input, hints: Hints) -> Result<Builder> {
+    let (mut pieces, title) = (Pieces::new(hints), input.line());
+    while_lines(input, |line, text| {
+        if line == title || Form::of_title(text) == Some(Form::Clustal) {
+            return Ok(line == title);
+        }
         let marks_conservation = text.iter().all(|byte| b" \t*:.".contains(byte));
         if !marks_conservation {
             let (name, rest) = first_word(text);
@@ -81,20 +39,51 @@ pub(super) fn read_clustal(input: &mut Input) -> Result<Vec<Record>> {
             let count = rest.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
             pieces.add(name, &rest[..rest.len() - count], line)?;
         }
-    }
+        Ok(true)
+    })?;
     pieces.finish(input.line())
 }
 
 /// Reads up to and including `//`.
-pub(super) fn read_stockholm(input: &mut Input) -> Result<Vec<Record>> {
-    let mut pieces = Pieces::default();
-    loop {
-        let line = input.line();
-        match input.next_line()?.map(first_word) {
-            None => return Err(input.error("the alignment is cut short: it does not end with //")),
-            Some((b"//", _)) => return pieces.finish(line),
-            Some(([] | [b'#', ..], _)) => {}
-            Some((name, text)) => pieces.add(name, text, line)?,
-        }
+pub(super) fn read_stockholm(input: &mut Input, hints: Hints) -> Result<Builder> {
+    let mut pieces = Pieces::new(dots_are_gaps(hints));
+    let is_ended = while_lines(input, |line, text| match first_word(text) {
+        (b"//", _) => Ok(false),
+        ([b'#', ..], _) => Ok(true),
+        (name, text) => pieces.add(name, text, line).map(|_| true),
+    })?;
+    if !is_ended {
+        return Err(input.error("the alignment is cut short: it does not end with //"));
     }
+    let line = input.line();
+    input.next_line()?;
+    pieces.finish(line)
+}
+
+/// Reads all that is left: a header that lists the names, then `//`, then the blocks.
+pub(super) fn read_msf(input: &mut Input, hints: Hints) -> Result<Builder> {
+    let (mut taxa, mut sites) = (0, None);
+    while_lines(input, |_, text| {
+        if let (b"Name:", rest) = first_word(text) {
+            let length = memchr::memmem::find(rest, b"Len:").map(|at| &rest[at + "Len:".len()..]);
+            taxa += 1;
+            sites = sites.max(length.and_then(|length| parse_count(first_word(length).0)));
+        }
+        Ok(text.trim_ascii() != b"//")
+    })?;
+    input.next_line()?;
+    let mut pieces = Pieces::new(dots_are_gaps(hints));
+    while_lines(input, |line, text| {
+        let numbers_columns = text.iter().all(|byte| byte.is_ascii_digit() || *byte == b' ');
+        if !numbers_columns {
+            let (name, rest) = first_word(text);
+            pieces.add(name, rest, line)?;
+        }
+        Ok(true)
+    })?;
+    pieces.finish_promised([("the header", Some(taxa)), ("the header", sites)], input.line())
+}
+
+fn dots_are_gaps(hints: Hints) -> Hints {
+    Hints { dots: hints.dots.or(Some(Dots::Gap)), ..hints }
 }

@@ -1,179 +1,182 @@
-//! The checks that every format of sequences shares, and the choice between DNA and protein.
+//! The checks that every form of sequences shares, and the choice among DNA, protein and binary.
 
-use sneath_error::{Error, Origin, Result};
-use sneath_io::limits::excerpt;
+use sneath_error::{Error, ErrorKind, Origin, Result};
+use sneath_io::limits::{checked_name, excerpt};
 use sneath_matrix::Taxa;
 
-use super::encode::{Census, Encoder, Row};
-use super::{Dots, Hints};
-use crate::alignment::{Alignment, BAND, Band, Labels, MAX_SITES, Residues};
-use crate::alphabet::{DataType, GAPS};
+use super::Hints;
+use super::encode::{Census, Encoded, Encoder};
+use super::text::illegal_character;
+use crate::SampleFault;
+use crate::alignment::{Alignment, Band, Labels, MAX_SITES, Residues};
+use crate::alphabet::DataType;
 
 /// Letters are surely nucleotides when this share of them is A, C, G, T, U or N.
 const SURELY_DNA: f64 = 0.9;
 /// Below this share they are not taken for nucleotides unasked.
 const PLAUSIBLY_DNA: f64 = 0.5;
 
-/// Collects encoded rows. Its errors name a line but not yet the file.
-#[derive(Debug, Default)]
+/// Collects encoded sequences, whole or a stripe of columns at a time. Its errors name a line but
+/// not yet the file.
+#[derive(Default)]
 pub(super) struct Builder {
+    pub hints: Hints,
+    /// Whether the file has named another character as its gap, so that any dot is in doubt.
+    pub doubts_dots: bool,
     taxa: Taxa,
+    /// The first sequence's name. The others are stored against it, even if it is not wanted.
+    first: Option<String>,
+    first_has_dots: bool,
     sites: usize,
     bands: Vec<Residues>,
+    /// The first site and the first band of the latest stripe.
+    stripe: (usize, usize),
     census: Census,
-    /// The complaint to make if this turns out to be DNA.
+    /// The complaints to make if this turns out to be DNA, or anything but binary.
     not_dna: Option<Error>,
-}
-
-/// A whole sequence as text, with the line on which it starts.
-#[derive(Debug)]
-pub(super) struct Record {
-    pub name: Vec<u8>,
-    pub text: Vec<u8>,
-    pub line: u64,
+    not_letters: Option<Error>,
 }
 
 impl Builder {
-    /// Builds from whole records, on one thread.
-    pub fn from_records(
-        records: impl IntoIterator<Item = Record>,
-        dots: Option<Dots>,
-    ) -> Result<Self> {
-        let (mut builder, mut encoder, mut buffer) = <(Self, Encoder, Vec<u8>)>::default();
-        for Record { name, text, line } in records {
-            builder.push(&name, encoder.encode(&text, &mut buffer), |_| line)?;
-            if builder.taxa.len() == 1 {
-                encoder = Encoder::new(&text, dots);
-            }
-        }
-        Ok(builder)
+    pub fn new(hints: Hints) -> Self {
+        Self { hints, ..Self::default() }
     }
 
-    /// Adds a row. `line` finds the line of a site or, for `None`, of the name.
-    ///
-    /// The first row must have been encoded against nothing, and the others against it.
+    /// Adds a name and gives its number, unless it is not wanted.
+    pub fn enrol(&mut self, name: &[u8]) -> Result<Option<usize>> {
+        let text = checked_name(name)?;
+        self.first.get_or_insert_with(|| text.to_owned());
+        self.hints.wants(text).then(|| self.taxa.push(name)).transpose()
+    }
+
+    pub fn has(&self, name: &[u8]) -> bool {
+        str::from_utf8(name).is_ok_and(|name| self.taxa.index_of(name).is_some())
+    }
+
+    /// Starts a stripe with the first sequence's part of it, which is a whole number of bands
+    /// unless it is the last. Returns the encoder of the other parts, and this one encoded.
+    pub fn start_stripe(&mut self, first: &[u8]) -> (Encoder, Encoded) {
+        let (encoder, encoded) = Encoder::new(first, self.hints.dots);
+        self.first_has_dots |= first.contains(&b'.');
+        self.stripe = (self.sites, self.bands.len());
+        self.sites += encoded.sites;
+        self.bands.extend(encoded.words.iter().map(|&(_, word)| Residues::new(word)));
+        (encoder, encoded)
+    }
+
+    /// Adds a whole sequence, of an alignment that is one stripe.
     pub fn push(
         &mut self,
         name: &[u8],
-        row: Row,
-        line: impl Fn(Option<usize>) -> u64,
+        encoded: Encoded,
+        line: impl Fn(Option<usize>) -> Option<u64>,
     ) -> Result<()> {
-        let sample = self.taxa.push(name).map_err(|error| error.at_line(line(None)))?;
-        if let Some((site, text)) = &row.illegal {
-            return Err(illegal_character(name, text).at_line(line(Some(*site))));
+        let is_first = self.first.is_none();
+        let sample = self.enrol(name).map_err(|error| placed(error, line(None)))?;
+        if sample.is_none() && !is_first {
+            return Ok(());
         }
-        self.check_length(sample, row.sites).map_err(|error| error.at_line(line(None)))?;
-        if let (None, Some((site, letter))) = (&self.not_dna, row.protein_only) {
-            let (name, letter) = (&self.taxa[sample], char::from(letter));
-            let message = format!(
-                "'{name}' has '{letter}' at site {}, which is no nucleotide code",
-                site + 1
-            );
-            self.not_dna = Some(Error::new(message).at_line(line(Some(site))));
-        }
-        self.census += row.census;
-        if sample == 0 {
-            self.sites = row.sites;
-            self.bands = row.words.into_iter().map(|(_, word)| Residues::new(word)).collect();
-            debug_assert_eq!(self.bands.len(), self.sites.div_ceil(BAND));
-        } else {
-            row.words.into_iter().for_each(|(band, word)| self.bands[band].set(sample, word));
-        }
+        self.note(name, &encoded, |site| line(Some(site)))?;
+        self.check_length(name, encoded.sites, self.sites).map_err(|e| placed(e, line(None)))?;
+        self.store(sample, encoded);
         Ok(())
     }
 
-    pub fn finish(mut self, hints: Hints, origin: Origin) -> Result<Alignment> {
-        if self.taxa.is_empty() {
-            return Err(origin.error("the alignment holds no sequence"));
+    /// Checks a sequence's part of the stripe. `line` finds the line of one of its sites.
+    pub fn note(
+        &mut self,
+        name: &[u8],
+        encoded: &Encoded,
+        line: impl Fn(usize) -> Option<u64>,
+    ) -> Result<()> {
+        if let Some((site, text)) = &encoded.illegal {
+            return Err(placed(illegal_character(name, text), line(*site)));
         }
-        self.check_dots(&origin)?;
-        let data_type = self.data_type(hints.data_type, &origin)?;
-        let bands = self.bands.into_iter().map(Band::Residues).collect();
-        let Self { taxa, sites, .. } = self;
-        Ok(Alignment {
-            taxa,
-            sites,
-            data_type,
-            bands,
-            labels: Labels::default(),
-            origin,
-            known: Default::default(),
-        })
+        if let (None, Some((site, letter))) = (&self.not_dna, encoded.protein_only) {
+            let (name, letter, number) =
+                (excerpt(name), char::from(letter), self.stripe.0 + site + 1);
+            let message =
+                format!("{name} has '{letter}' at site {number}, which is no nucleotide code");
+            self.not_dna = Some(placed(Error::new(message), line(site)));
+        }
+        if let (None, Some((site, digit))) = (&self.not_letters, encoded.digit) {
+            self.not_letters = Some(placed(illegal_character(name, &[digit]), line(site)));
+        }
+        self.census += encoded.census;
+        let has_letters = self.census.letters > self.census.unknown_bases;
+        self.not_letters.take_if(|_| has_letters).map_or(Ok(()), Err)
     }
 
-    fn check_length(&self, sample: usize, sites: usize) -> Result<()> {
-        let (name, first, expected) = (&self.taxa[sample], &self.taxa[0], self.sites);
+    /// Stores a sequence's part of the stripe. Samples must come in rising order.
+    pub fn store(&mut self, sample: Option<usize>, encoded: Encoded) {
+        let (Some(sample), bands) = (sample, &mut self.bands[self.stripe.1..]) else { return };
+        encoded.words.into_iter().for_each(|(band, word)| bands[band].set(sample, word));
+    }
+
+    /// Refuses a sequence of `sites` sites, unless the first has as many.
+    pub fn check_length(&self, name: &[u8], sites: usize, expected: usize) -> Result<()> {
+        let name = || excerpt(name);
         if sites == 0 {
-            Err(Error::new(format!("'{name}' has no sequence")))
+            Err(Error::new(format!("{} has no sequence", name())))
         } else if sites > MAX_SITES {
-            Err(Error::new(format!("'{name}' has more than {MAX_SITES} sites, the limit")))
-        } else if sample > 0 && sites != expected {
-            Err(Error::new(format!("'{name}' has {sites} sites, but '{first}' has {expected}"))
+            Err(Error::new(format!("{} has more than {MAX_SITES} sites, the limit", name()))
+                .because(ErrorKind::Limit))
+        } else if sites != expected {
+            let first = self.first.as_deref().unwrap_or_default();
+            Err(Error::new(format!("{} has {sites} sites, but '{first}' has {expected}", name()))
                 .help("align the sequences first, for example with MAFFT"))
         } else {
             Ok(())
         }
     }
 
+    pub fn finish(mut self, origin: Origin) -> Result<Alignment> {
+        let Some(first) = &self.first else {
+            return Err(origin.error("the alignment holds no sequence"));
+        };
+        if self.dots_are_in_doubt() {
+            let message = format!("dots may mean gaps, or the same as in '{first}'");
+            return Err(origin.error(message).because(SampleFault::DoubtfulDots));
+        }
+        let data_type = self.data_type(&origin)?;
+        let bands = self.bands.into_iter().map(Band::Residues).collect();
+        Ok(Alignment::new(self.taxa, self.sites, data_type, bands, Labels::default(), origin))
+    }
+
     /// Dots that stand for the first sequence are most of the others, or at least take the place
     /// of every letter that would repeat it.
-    fn check_dots(&self, origin: &Origin) -> Result<()> {
+    fn dots_are_in_doubt(&self) -> bool {
         let Census { dots, repeats, .. } = self.census;
-        let others = (self.taxa.len() as u64 - 1) * self.sites as u64;
-        if dots > 0 && (repeats == 0 || 2 * dots > others) {
-            let message = format!("dots may mean gaps, or the same as in '{}'", &self.taxa[0]);
-            return Err(origin.error(message).help("say which with --dots same|gap"));
-        }
-        Ok(())
+        let others = self.taxa.len().saturating_sub(1) as u64 * self.sites as u64;
+        dots > 0 && !self.first_has_dots && (self.doubts_dots || repeats == 0 || 2 * dots > others)
     }
 
-    fn data_type(&mut self, given: Option<DataType>, origin: &Origin) -> Result<DataType> {
-        let Census { letters, plain_nucleotides, .. } = self.census;
+    fn data_type(&mut self, origin: &Origin) -> Result<DataType> {
+        let Census { letters, plain_nucleotides, unknown_bases, .. } = self.census;
         let plain = |share: f64| plain_nucleotides as f64 >= share * letters as f64;
-        match (given, self.not_dna.take()) {
-            (Some(DataType::Alleles), _) => {
-                Err(origin.error("these are sequences, not a table of allele profiles"))
+        match (self.hints.data_type, self.not_letters.take(), self.not_dna.take()) {
+            (Some(other @ (DataType::Alleles | DataType::Genotypes)), ..) => {
+                Err(origin.error(format!("these are sequences, not {other}")))
             }
-            (Some(DataType::Protein), _) => Ok(DataType::Protein),
-            (None, Some(_)) if !plain(SURELY_DNA) => Ok(DataType::Protein),
-            (_, Some(error)) => {
-                Err(error.help("write N for an unknown base, or give --type protein"))
+            (Some(DataType::Binary), ..) if letters > unknown_bases => {
+                Err(origin.error("these are letters, not 0 and 1"))
             }
-            (None, None) if !plain(PLAUSIBLY_DNA) => Err(origin
+            (Some(DataType::Binary), ..) | (None, Some(_), _) => Ok(DataType::Binary),
+            (Some(_), Some(digit), _) => Err(digit),
+            (Some(DataType::Protein), ..) => Ok(DataType::Protein),
+            (None, _, Some(_)) if !plain(SURELY_DNA) => Ok(DataType::Protein),
+            (.., Some(letter)) => {
+                Err(letter.help("write N for an unknown base").because(SampleFault::StrayLetter))
+            }
+            (None, ..) if !plain(PLAUSIBLY_DNA) => Err(origin
                 .error("these letters may be protein, or DNA that is mostly ambiguity codes")
-                .help("say which with --type dna|protein")),
-            (_, None) => Ok(DataType::Dna),
+                .because(SampleFault::DoubtfulLetters)),
+            _ => Ok(DataType::Dna),
         }
     }
 }
 
-/// Whether a byte may stand in a sequence, blanks included.
-#[inline(always)]
-pub(super) fn is_legal(byte: u8) -> bool {
-    byte.is_ascii_alphabetic() | byte.is_ascii_whitespace() | GAPS.contains(&byte)
-}
-
-/// Refuses a piece of the sequence of `name` that holds anything but letters, gaps and blanks.
-pub(super) fn check_letters(name: &[u8], text: &[u8]) -> Result<()> {
-    // Without an early exit the loop is vectorised.
-    if text.iter().fold(true, |legal, &byte| legal & is_legal(byte)) {
-        return Ok(());
-    }
-    let legal = text.iter().take_while(|&&byte| is_legal(byte)).count();
-    Err(illegal_character(name, &text[legal..]))
-}
-
-/// `text` starts with the offending character.
-fn illegal_character(name: &[u8], text: &[u8]) -> Error {
-    let name = excerpt(name);
-    if text.starts_with(b">") {
-        return Error::new(format!(
-            "the sequence of {name} runs into the header {}",
-            excerpt(text)
-        ))
-        .help("a file that was joined to another lacks its last line end");
-    }
-    let character = String::from_utf8_lossy(text).chars().take(1).collect::<String>();
-    let character = excerpt(character.as_bytes());
-    Error::new(format!("the sequence of {name} holds {character}, which is no residue or gap"))
+/// Sequences that are held in memory stand on no line.
+fn placed(error: Error, line: Option<u64>) -> Error {
+    line.into_iter().fold(error, Error::at_line)
 }

@@ -4,14 +4,17 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x16, u8x64};
 
 use super::Dots;
+use super::text::is_blank;
 use crate::alignment::{BAND, Word};
-use crate::alphabet::{CODE_BITS, GAPS, LETTERS, PLAIN_NUCLEOTIDE, PROTEIN_ONLY};
+use crate::alphabet::{ABSENT, CODE_BITS, GAPS, LETTERS, PLAIN_NUCLEOTIDE, PRESENT, PROTEIN_ONLY};
 
 /// Evidence about what an alignment holds. Stretches that repeat the first sequence add none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Census {
     pub letters: u64,
     pub plain_nucleotides: u64,
+    /// Letters that are N.
+    pub unknown_bases: u64,
     /// Dots, where the first sequence has none.
     pub dots: u64,
     /// Letters equal to the first sequence's, in the sequences that have such dots.
@@ -22,6 +25,7 @@ impl std::ops::AddAssign for Census {
     fn add_assign(&mut self, other: Self) {
         self.letters += other.letters;
         self.plain_nucleotides += other.plain_nucleotides;
+        self.unknown_bases += other.unknown_bases;
         self.dots += other.dots;
         self.repeats += other.repeats;
     }
@@ -29,7 +33,7 @@ impl std::ops::AddAssign for Census {
 
 /// One encoded sequence. Sites are counted from 0.
 #[derive(Debug, Default)]
-pub(super) struct Row {
+pub(super) struct Encoded {
     pub sites: usize,
     /// The bands whose text is not the first sequence's.
     pub words: Vec<(usize, Word)>,
@@ -38,9 +42,11 @@ pub(super) struct Row {
     pub illegal: Option<(usize, Vec<u8>)>,
     /// The first letter that is no nucleotide code.
     pub protein_only: Option<(usize, u8)>,
+    /// The first 0 or 1.
+    pub digit: Option<(usize, u8)>,
 }
 
-/// Encodes sequences against the first of their alignment, or against nothing.
+/// Encodes sequences against the first of their alignment.
 #[derive(Debug, Default)]
 pub(super) struct Encoder {
     first: Vec<u8>,
@@ -50,16 +56,24 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(first_text: &[u8], dots: Option<Dots>) -> Self {
-        let first: Vec<u8> = first_text.iter().copied().filter(|&byte| !is_blank(byte)).collect();
-        Self { doubt_dots: dots.is_none() && !first.contains(&b'.'), first, dots }
+    /// The encoder, and every band of the first sequence.
+    pub fn new(first_text: &[u8], dots: Option<Dots>) -> (Self, Encoded) {
+        let mut first = Vec::new();
+        let encoded = Self::default().encode(first_text, &mut first);
+        first.truncate(encoded.sites);
+        (Self { doubt_dots: dots.is_none() && !first.contains(&b'.'), first, dots }, encoded)
+    }
+
+    /// The sites of the first sequence.
+    pub fn sites(&self) -> usize {
+        self.first.len()
     }
 
     /// Encodes `text`, which may hold blanks and line ends. `buffer` is scratch space.
-    pub fn encode(&self, text: &[u8], buffer: &mut Vec<u8>) -> Row {
+    pub fn encode(&self, text: &[u8], buffer: &mut Vec<u8>) -> Encoded {
         dispatch!(sneath_machine::simd::level(), simd => {
             let sites = copy_without_blanks(simd, text, buffer);
-            let mut row = Row { sites, ..Row::default() };
+            let mut row = Encoded { sites, ..Encoded::default() };
             self.read_dots(&mut buffer[..sites], &mut row.census);
             buffer[sites..][..BAND].fill(b'-');
             self.encode_bands(simd, &buffer[..sites.next_multiple_of(BAND)], &mut row);
@@ -82,7 +96,7 @@ impl Encoder {
     }
 
     #[inline(always)]
-    fn encode_bands<S: Simd>(&self, simd: S, letters: &[u8], row: &mut Row) {
+    fn encode_bands<S: Simd>(&self, simd: S, letters: &[u8], row: &mut Encoded) {
         let table = [&LETTERS[..16], &LETTERS[16..]];
         let table = table.map(|half| u8x64::block_splat(u8x16::from_slice(simd, half)));
         let first = self.first.as_chunks::<BAND>().0;
@@ -100,32 +114,34 @@ impl Encoder {
             for (bit, plane) in planes.iter_mut().enumerate() {
                 *plane = having(entries, 1 << bit);
             }
-            row.words.push((band, Word(planes)));
-            row.census.letters += u64::from(planes.iter().fold(0, |a, b| a | b).count_ones());
+            let [a, c, g, t, other] = planes;
+            row.census.letters += u64::from((a | c | g | t | other).count_ones());
+            row.census.unknown_bases += u64::from((a & c & g & t & !other).count_ones());
             row.census.plain_nucleotides +=
                 u64::from(having(entries, PLAIN_NUCLEOTIDE).count_ones());
-            let site = |columns: u64| band * BAND + columns.trailing_zeros() as usize;
-            let protein_only = having(entries, PROTEIN_ONLY);
-            if protein_only != 0 && row.protein_only.is_none() {
-                row.protein_only = Some((site(protein_only), letters[site(protein_only)]));
-            }
+            let first_of = |columns: u64| {
+                let site = band * BAND + columns.trailing_zeros() as usize;
+                (columns != 0).then(|| (site, letters[site]))
+            };
+            row.protein_only = row.protein_only.or(first_of(having(entries, PROTEIN_ONLY)));
             let mut legal = is_letter;
             for gap in GAPS {
                 legal |= bytes.simd_eq(gap);
             }
             if !legal.all_true() {
-                let site = site(!legal.to_bitmask());
-                row.illegal =
-                    Some((site, letters[site..row.sites].iter().take(20).copied().collect()));
-                return;
+                let ones = bytes.simd_eq(b'1').to_bitmask();
+                let zeros = bytes.simd_eq(b'0').to_bitmask();
+                if let Some((site, _)) = first_of(!(legal.to_bitmask() | ones | zeros)) {
+                    let text = letters[site..row.sites].iter().take(20).copied().collect();
+                    row.illegal = row.illegal.take().or(Some((site, text)));
+                }
+                row.digit = row.digit.or(first_of(ones | zeros));
+                planes[PRESENT.ilog2() as usize] |= ones;
+                planes[ABSENT.ilog2() as usize] |= zeros;
             }
+            row.words.push((band, Word(planes)));
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn is_blank(byte: u8) -> bool {
-    byte.is_ascii_whitespace()
 }
 
 #[inline(always)]

@@ -1,12 +1,22 @@
-//! Reading alignments and allele profiles in whichever form they come.
+//! Reading alignments and tables of samples in whichever form they come.
+//!
+//! Each form has a module that finds names and letters. [`Builder`] makes the checks that all
+//! share, and [`Pieces`](pieces::Pieces) feeds it those forms whose sequences come in parts.
 
 mod blocks;
 mod builder;
 mod encode;
 mod fasta;
+mod form;
+mod mega;
+mod memory;
 mod nexus;
 mod phylip;
-mod profiles;
+mod pieces;
+mod table;
+mod text;
+
+use std::sync::Arc;
 
 use sneath_error::{Origin, Result};
 use sneath_io::nexus::Scanner;
@@ -14,6 +24,7 @@ use sneath_io::{Input, Kind};
 
 use crate::{Alignment, DataType};
 use builder::Builder;
+use form::Form;
 
 const WANTED: &str = "an alignment";
 
@@ -26,14 +37,27 @@ pub enum Dots {
     Gap,
 }
 
-/// What the user has said, and so need not be detected.
-#[derive(Clone, Copy, Debug, Default)]
+/// Says of a sample's name whether it is to be read.
+pub type Selection = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
+/// What the user or the file has said, and so need not be detected.
+#[derive(Clone, Default)]
 struct Hints {
     data_type: Option<DataType>,
     dots: Option<Dots>,
+    full_names: bool,
+    transpose: bool,
+    selection: Option<Selection>,
 }
 
-/// The data sets of one input: FASTA, PHYLIP, Clustal, Stockholm, Nexus or a table of profiles.
+impl Hints {
+    fn wants(&self, name: &str) -> bool {
+        self.selection.as_ref().is_none_or(|wants| wants(name))
+    }
+}
+
+/// The data sets of one input: FASTA, PHYLIP, Clustal, Stockholm, Nexus, MEGA, MSF, or a table of
+/// alleles, bases or 0 and 1.
 ///
 /// ```
 /// use sneath_io::Input;
@@ -73,33 +97,60 @@ impl Reader {
         self
     }
 
+    /// Takes a whole FASTA header as the name, and not its first word.
+    #[must_use]
+    pub fn full_names(mut self, full_names: bool) -> Self {
+        self.hints.full_names = full_names;
+        self
+    }
+
+    /// Says that a table has a column for each sample, and not a row.
+    #[must_use]
+    pub fn transpose(mut self, transpose: bool) -> Self {
+        self.hints.transpose = transpose;
+        self
+    }
+
+    /// Stores only some samples. That may leave an alignment with none.
+    #[must_use]
+    pub fn select(mut self, selection: Option<Selection>) -> Self {
+        self.hints.selection = selection;
+        self
+    }
+
     fn read(&mut self) -> Result<Option<Alignment>> {
         let Self { input, scanner, data_sets, .. } = self;
-        let mut hints = self.hints;
+        let hints = self.hints.clone();
         let origin = Origin { file: input.name().into(), number: *data_sets + 1 };
-        if *data_sets > 0 && !input.skip_blank_lines()? {
+        if *data_sets > 0 && input.skip_space()?.is_none() {
             return Ok(None);
         }
-        let kind = match (&scanner, *data_sets) {
-            (Some(_), _) => Kind::Nexus,
-            (None, 0) => Kind::of(input)?,
-            (None, _) => Kind::Alignment,
+        let form = match (&scanner, *data_sets) {
+            (Some(_), _) => Form::Nexus,
+            (None, 0) => Form::of(input, hints.data_type)?,
+            (None, _) => Form::of_next(input)?,
         };
-        let builder = match (kind, hints.data_type) {
-            (Kind::Table, None) | (Kind::Table | Kind::Unknown, Some(DataType::Alleles)) => {
-                return profiles::read(input, origin).map(Some);
-            }
-            (Kind::Nexus, _) => {
-                match nexus::read(input, scanner.get_or_insert_default(), &mut hints)? {
-                    Some(builder) => builder,
-                    None if *data_sets > 0 => return Ok(None),
-                    None => return Err(kind.mismatch(input, WANTED)),
-                }
-            }
-            (Kind::Alignment, _) => read_sequences(input, hints.dots)?,
-            _ => return Err(kind.mismatch(input, WANTED)),
+        if form == Form::Table {
+            return table::read(input, &hints, origin).map(Some);
+        }
+        if hints.transpose {
+            return Err(origin.error("only a table can be transposed, and these are sequences"));
+        }
+        input.skip_space()?;
+        let builder: Builder = match form {
+            Form::Fasta => fasta::read(input, hints)?,
+            Form::Clustal => blocks::read_clustal(input, hints)?,
+            Form::Stockholm => blocks::read_stockholm(input, hints)?,
+            Form::Msf => blocks::read_msf(input, hints)?,
+            Form::Mega => mega::read(input, hints)?,
+            Form::Nexus => match nexus::read(input, scanner.get_or_insert_default(), hints)? {
+                Some(builder) => builder,
+                None if *data_sets > 0 => return Ok(None),
+                None => return Err(Kind::Nexus.mismatch(input, WANTED)),
+            },
+            Form::Phylip | Form::Table => phylip::read(input, hints)?,
         };
-        builder.finish(hints, origin).map(Some)
+        builder.finish(origin).map(Some)
     }
 }
 
@@ -115,30 +166,4 @@ impl Iterator for Reader {
         self.data_sets += 1;
         next.transpose()
     }
-}
-
-fn read_sequences(input: &mut Input, dots: Option<Dots>) -> Result<Builder> {
-    input.skip_space()?;
-    let first = input.peek_line()?.unwrap_or_default();
-    if first.starts_with(b">") {
-        fasta::read(input, dots)
-    } else if blocks::opens_clustal(first) {
-        Builder::from_records(blocks::read_clustal(input)?, dots)
-    } else if starts_with(first, "# stockholm") {
-        Builder::from_records(blocks::read_stockholm(input)?, dots.or(Some(Dots::Gap)))
-    } else {
-        phylip::read(input, dots)
-    }
-}
-
-fn starts_with(line: &[u8], start: &str) -> bool {
-    line.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start.as_bytes()))
-}
-
-/// The first word of a line and the rest, without blanks around either.
-fn first_word(line: &[u8]) -> (&[u8], &[u8]) {
-    let line = line.trim_ascii();
-    let (word, rest) =
-        line.split_at(line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len()));
-    (word, rest.trim_ascii_start())
 }

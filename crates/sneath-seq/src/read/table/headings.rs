@@ -1,0 +1,86 @@
+//! What the names along the sides of a table say about it.
+
+use sneath_error::{Error, Result};
+use sneath_io::limits::excerpt;
+use sneath_io::table::Row;
+
+use super::calls::is_among;
+use crate::SampleFault;
+use crate::alignment::Labels;
+
+/// Columns that describe a whole profile; they would add one to every distance.
+const NOT_LOCI: [&str; 13] = [
+    "ST",
+    "cgST",
+    "rST",
+    "wgST",
+    "CC",
+    "CT",
+    "clonal_complex",
+    "clonal complex",
+    "complex type",
+    "sequence type",
+    "sequence_type",
+    "Perc. Good Targets",
+    "scheme",
+];
+
+/// How microbiome tools head the names of a table of abundances.
+const ABUNDANCE_CORNERS: [&str; 7] =
+    ["#OTU ID", "#OTU_ID", "OTU ID", "OTU_ID", "OTU", "ASV", "Feature ID"];
+
+const TOTALS: [&str; 6] = ["total", "totals", "sum", "grand total", "mean", "average"];
+
+/// Refuses a table whose first heading shows that its rows are no samples.
+pub(super) fn check_corner(corner: &[u8]) -> Result<()> {
+    if is_among(&ABUNDANCE_CORNERS, corner) {
+        return Err(Error::new("this looks like a table of abundances, not of allele profiles")
+            .help("compute the distances between its samples elsewhere"));
+    }
+    if is_among(&["gene", "locus"], corner) {
+        let message = format!("the rows are headed {}, and so are no samples", excerpt(corner));
+        return Err(Error::new(message).because(SampleFault::SamplesInColumns));
+    }
+    Ok(())
+}
+
+/// Whether most headings could be alleles. Loci that are numbered by their place are not meant.
+pub(super) fn look_like_calls(header: &Row) -> bool {
+    let is_call = |&(place, heading): &(usize, &[u8])| {
+        Labels::number(heading).is_some_and(|number| number as usize != place)
+            || heading.starts_with(b"INF-")
+    };
+    2 * header.cells().enumerate().skip(1).filter(is_call).count() >= header.width()
+}
+
+/// Whether a heading names a locus; an error if it shows the table to hold something else.
+pub(super) fn is_locus(heading: &[u8]) -> Result<bool> {
+    if heading.eq_ignore_ascii_case(b"distance") {
+        return Err(distances());
+    }
+    if heading.len() >= 8 && heading.iter().all(|byte| b"ACGTUNacgtun-".contains(byte)) {
+        return Err(Error::new("this looks like a table of sequences").help("write them as FASTA"));
+    }
+    // PubMLST adds the scheme, as in `ST (MLST)`.
+    let field = heading.split(|&byte| byte == b'(').next().unwrap_or_default().trim_ascii();
+    // EnteroBase's HC0, HC2, … are clusters of whole profiles.
+    Ok(!is_among(&NOT_LOCI, field) && !matches!(field, [b'H', b'C', b'0'..=b'9', ..]))
+}
+
+pub(super) fn check_not_totals(name: &[u8]) -> Result<()> {
+    let word = name.strip_suffix(b":").unwrap_or(name);
+    if is_among(&TOTALS, word) { Err(totals(name)) } else { Ok(()) }
+}
+
+pub(super) fn totals(name: &[u8]) -> Error {
+    Error::new(format!("{} holds totals, not calls", excerpt(name))).help("remove it")
+}
+
+pub(super) fn no_header() -> Error {
+    Error::new("the table starts with alleles, not with the names of loci").help("add a header row")
+}
+
+pub(super) fn distances() -> Error {
+    Error::new("this looks like a table of distances, not of allele profiles")
+        .because(SampleFault::Distances)
+}
