@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
 use sneath_error::{Origin, Result};
 use sneath_io::Input;
-use sneath_machine::parallel;
+use sneath_machine::{memory, parallel};
 
 const MAX_THREADS: u64 = 1024;
 
@@ -27,6 +27,14 @@ pub struct Common {
     #[arg(short = 'j', long, value_name = "N", display_order = 101)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS))]
     pub threads: Option<usize>,
+
+    /// Take SIZE of memory to be available, such as 64G [default: what the system says]
+    ///
+    /// A job that needs more is refused before it starts. The system counts neither swap nor
+    /// the cache of ZFS as available.
+    #[arg(long, value_name = "SIZE", value_parser = memory::parse_size)]
+    #[arg(display_order = 101, hide_short_help = true)]
+    pub memory: Option<u64>,
 
     /// Show no warnings and no progress bar
     #[arg(short, long, display_order = 102)]
@@ -71,5 +79,6 @@ impl Common {
     /// Tells the libraries how much of the machine they may use.
     pub(crate) fn share_machine(&self) {
         self.threads.into_iter().for_each(parallel::set_threads);
+        self.memory.into_iter().for_each(memory::assume);
     }
 }

@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use sneath_error::{Origin, Result};
+use sneath_machine::memory::Claim;
 use sneath_machine::parallel::map_ordered;
-use sneath_matrix::{Cell, Matrix, Reader};
+use sneath_matrix::{Cell, Matrix, Reader, Triangle};
 use sneath_tree::{Tree, newick};
 
 use crate::output::Output;
@@ -16,9 +17,6 @@ pub const MATRIX_INPUT: &str = "One or more distance matrices: PHYLIP (square or
     table parted by tabs, commas or semicolons, one pair a line, Mash, MEGA or Nexus. The form is \
     found from the content, and gzip and zstd are unpacked. A matrix that is not symmetric, or \
     that holds a negative or missing distance, is refused.";
-
-/// From this size on one matrix keeps the threads busy, and a second would only take memory.
-const LARGE: usize = 2000;
 
 /// The size of a matrix's cells.
 #[derive(Debug, clap::Args)]
@@ -41,16 +39,21 @@ pub trait Inference: Tool + Sync {
         false
     }
 
+    /// The memory that it takes beside a matrix of so many taxa.
+    fn bytes_beside<C: Cell>(&self, _taxa: usize) -> u64 {
+        0
+    }
+
     /// The tree of one matrix.
     fn tree<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree>;
 }
 
 enum Job<C> {
-    Waiting(Matrix<C>),
+    Waiting(Matrix<C>, Claim),
     Built(Result<Tree>),
 }
 
-/// Writes the tree of each matrix. Small matrices are built several at once.
+/// Writes the tree of each matrix. Several are built at once, as far as memory allows.
 pub fn write_trees(
     tool: &impl Inference,
     storage: &Storage,
@@ -69,12 +72,18 @@ fn write_from<C: Cell>(tool: &impl Inference, out: &mut Output, reporter: &Repor
     let reader = |input| Reader::<C>::new(input).accept_missing(tool.accepts_missing());
     let jobs = tool.common().sourced_data_sets(reader).map(|item| {
         let (origin, matrix) = item?;
-        let now = tool.is_traced() || matrix.taxa.len() >= LARGE;
-        Ok((origin, if now { Job::Built(build(matrix)) } else { Job::Waiting(matrix) }))
+        let taxa = matrix.taxa.len();
+        // The next matrix is likely to be as big, and is read as soon as this one is handed on.
+        let both = Triangle::<C>::bytes_needed(taxa) + 2 * tool.bytes_beside::<C>(taxa);
+        let job = match Claim::new(both).filter(|_| !tool.is_traced()) {
+            Some(claim) => Job::Waiting(matrix, claim),
+            None => Job::Built(build(matrix)),
+        };
+        Ok((origin, job))
     });
     let finish = |(origin, job): (Origin, Job<C>)| {
         let tree = match job {
-            Job::Waiting(matrix) => build(matrix),
+            Job::Waiting(matrix, _claim) => build(matrix),
             Job::Built(tree) => tree,
         };
         let mut text = Vec::new();

@@ -92,7 +92,7 @@ impl Trace {
     }
 
     /// The Farris transform that comes before the steps.
-    pub fn transforming(mut self, farris: &Farris) -> String {
+    pub fn transforming(&mut self, farris: &Farris) -> String {
         self.scale = farris.radius;
         let base = &self.names[farris.base];
         let stretch = |(taxon, name)| format!("{name} {}", self.number(farris.stretch(taxon)));

@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use sneath_error::{Error, Result};
-use sneath_infer::{evolution, incomplete, joining, tidy};
+use sneath_infer::joining::{self, Method};
+use sneath_infer::{evolution, incomplete, tidy};
 use sneath_matrix::{Cell, Matrix};
 use sneath_tree::Tree;
 
@@ -24,7 +25,7 @@ use crate::trace::Trace;
 pub struct Nj {
     /// How to build the tree
     #[arg(short, long, value_enum, default_value_t, ignore_case = true)]
-    method: Method,
+    method: Recipe,
 
     /// What to do with negative branch lengths
     #[arg(long, value_enum, default_value_t, value_name = "WHAT")]
@@ -52,7 +53,7 @@ pub struct Nj {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
-enum Method {
+enum Recipe {
     /// Exact neighbour joining
     #[default]
     Nj,
@@ -94,7 +95,7 @@ impl Tool for Nj {
     }
 
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
-        if self.missing && self.method == Method::Bme {
+        if self.missing && self.method == Recipe::Bme {
             return Err(Error::new("-m bme needs every distance")
                 .help("with --missing use -m nj or -m bionj"));
         }
@@ -112,6 +113,14 @@ impl Inference for Nj {
         self.missing
     }
 
+    fn bytes_beside<C: Cell>(&self, taxa: usize) -> u64 {
+        match self.method {
+            Recipe::Bme => evolution::bytes_beside::<C>(taxa),
+            _ if self.missing => incomplete::bytes_beside::<C>(taxa, self.joining()),
+            _ => 0,
+        }
+    }
+
     fn tree<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
         let mut tree = self.build(matrix, reporter)?;
         if self.negative == Negative::Zero {
@@ -123,30 +132,20 @@ impl Inference for Nj {
 
 impl Nj {
     fn build<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
+        let (method, progress) = (self.joining(), &reporter.progress);
+        if self.trace {
+            let mut trace = Trace::new(&matrix.taxa)?;
+            let show = |step| reporter.write(trace.joining(&step));
+            joining::join_stepwise(matrix.try_clone()?, method, show)?;
+        }
         match self.method {
-            Method::Nj => self.join(matrix, joining::Method::Nj, reporter),
-            Method::Bionj => self.join(matrix, joining::Method::Bionj, reporter),
-            Method::Bme => {
-                // Joining uses up its matrix.
-                let start = self.join(matrix.try_clone()?, joining::Method::Nj, reporter)?;
-                evolution::improve(&matrix, &start, &reporter.progress)
-            }
+            Recipe::Bme => evolution::tree(matrix, progress),
+            _ if self.missing => incomplete::join(matrix, method, progress),
+            _ => joining::join(matrix, method, progress),
         }
     }
 
-    fn join<C: Cell>(
-        &self,
-        matrix: Matrix<C>,
-        method: joining::Method,
-        reporter: &Reporter,
-    ) -> Result<Tree> {
-        if self.trace {
-            let mut trace = Trace::new(&matrix.taxa)?;
-            joining::join_stepwise(matrix, method, |step| reporter.write(trace.joining(&step)))
-        } else if self.missing {
-            incomplete::join(matrix, method, &reporter.progress)
-        } else {
-            joining::join(matrix, method, &reporter.progress)
-        }
+    fn joining(&self) -> Method {
+        if self.method == Recipe::Bionj { Method::Bionj } else { Method::Nj }
     }
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use sneath_error::Result;
-use sneath_infer::linkage::{Dendrogram, Linkage, cluster, cluster_stepwise};
+use sneath_infer::linkage::{Linkage, additive_tree, cluster, cluster_stepwise};
 use sneath_matrix::{Cell, Farris, Matrix};
 use sneath_tree::Tree;
 
@@ -82,24 +82,26 @@ impl Inference for Upgma {
         self.trace
     }
 
-    fn tree<C: Cell>(&self, mut matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
-        let Some(base) = &self.farris else { return Ok(self.cluster(matrix, reporter)?.tree()) };
-        let farris = Farris::new(&matrix, base.as_deref())?;
+    fn tree<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Tree> {
         if self.trace {
-            reporter.write(Trace::new(&matrix.taxa)?.transforming(&farris));
+            self.show_steps(&matrix, reporter)?;
         }
-        farris.apply(&mut matrix);
-        Ok(self.cluster(matrix, reporter)?.additive_tree(&farris))
+        match &self.farris {
+            Some(base) => additive_tree(matrix, base.as_deref(), self.linkage, &reporter.progress),
+            None => Ok(cluster(matrix, self.linkage, &reporter.progress)?.tree()),
+        }
     }
 }
 
 impl Upgma {
-    fn cluster<C: Cell>(&self, matrix: Matrix<C>, reporter: &Reporter) -> Result<Dendrogram> {
-        if self.trace {
-            let mut trace = Trace::new(&matrix.taxa)?;
-            cluster_stepwise(matrix, self.linkage, |step| reporter.write(trace.merging(&step)))
-        } else {
-            cluster(matrix, self.linkage, &reporter.progress)
+    fn show_steps<C: Cell>(&self, matrix: &Matrix<C>, reporter: &Reporter) -> Result<()> {
+        let (mut trace, mut matrix) = (Trace::new(&matrix.taxa)?, matrix.try_clone()?);
+        if let Some(base) = &self.farris {
+            let farris = Farris::new(&matrix, base.as_deref())?;
+            reporter.write(trace.transforming(&farris));
+            farris.apply(&mut matrix);
         }
+        let show = |step| reporter.write(trace.merging(&step));
+        cluster_stepwise(matrix, self.linkage, show).map(drop)
     }
 }

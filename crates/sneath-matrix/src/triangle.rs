@@ -1,74 +1,37 @@
 //! The storage of a symmetric matrix: its lower triangle, row after row.
 
-use std::marker::PhantomData;
 use std::ops::Range;
 
-use memmap2::MmapMut;
-use sneath_error::{Error, Result};
-use sneath_machine::{memory, parallel};
+use sneath_error::Result;
+use sneath_machine::parallel;
 
 use crate::Cell;
-
-/// Below this many items, starting threads takes longer than a pass over the cells.
-const WORTH_THREADS: usize = 1024;
-
-#[cfg(target_os = "linux")]
-const LARGEST_PAGE: usize = 1 << 16;
+use crate::storage::{self, Storage};
 
 /// One cell for each pair of `size` items. Row `i` holds the pairs `(i, 0..i)`.
 #[derive(Debug)]
 pub struct Triangle<C = f64> {
     size: usize,
-    // Fresh pages are zero and cost nothing until they are written.
-    pages: MmapMut,
-    cell: PhantomData<C>,
+    storage: Storage<C>,
 }
 
 impl<C: Cell> Triangle<C> {
     /// All zeros, or a refusal that says what would fit in memory.
     pub fn zeros(size: usize) -> Result<Self> {
-        let bytes = Self::room_for(size, 0)?;
-        let pages = MmapMut::map_anon(bytes as usize).map_err(|_| too_big::<C>(size, bytes, 0))?;
-        // Reading a column touches one page a row, so small pages would thrash the TLB.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        Ok(Self { size, pages, cell: PhantomData })
+        Ok(Self { size, storage: Storage::zeros(size)? })
     }
 
-    /// The bytes for `size` items, if they are available when `held` of them are taken already.
+    /// Refuses `size` items if they would not fit in memory when `held` bytes are taken already.
     pub(crate) fn room_for(size: usize, held: u64) -> Result<u64> {
-        let bytes = Self::bytes_needed(size);
-        match memory::shortfall(bytes.saturating_sub(held)) {
-            Some(available) => Err(too_big::<C>(size, bytes, available + held)),
-            None => Ok(bytes),
-        }
+        storage::room_for::<C>(size, held)
     }
 
     /// Drops the last items, or adds items with all distances zero.
     pub fn resize(&mut self, size: usize) -> Result<()> {
-        if size == self.size {
-            return Ok(());
-        }
-        // A large matrix is moved by its page tables, so that it never exists twice.
-        #[cfg(target_os = "linux")]
-        if size.min(self.size) >= WORTH_THREADS {
-            let (held, kept) = (self.pages.len(), self.cells().len());
-            let bytes = Self::room_for(size, held as u64)?;
-            let anywhere = memmap2::RemapOptions::new().may_move(true);
-            // SAFETY: the map is anonymous, so there is no file for it to outgrow.
-            #[expect(unsafe_code)]
-            let moved = unsafe { self.pages.remap(bytes as usize, anywhere) };
-            moved.map_err(|_| too_big::<C>(size, bytes, held as u64))?;
+        if size != self.size {
+            self.storage.resize(size)?;
             self.size = size;
-            // An earlier shrinking leaves old cells in the rest of the last page.
-            let stale = self.cells_mut().iter_mut().skip(kept).take(LARGEST_PAGE / size_of::<C>());
-            stale.for_each(|cell| *cell = C::zeroed());
-            return Ok(());
         }
-        let mut resized = Self::zeros(size)?;
-        let shared = Self::row_start(size.min(self.size));
-        resized.cells_mut()[..shared].copy_from_slice(&self.cells()[..shared]);
-        *self = resized;
         Ok(())
     }
 
@@ -92,8 +55,7 @@ impl<C: Cell> Triangle<C> {
 
     /// The memory that `size` items take.
     pub fn bytes_needed(size: usize) -> u64 {
-        let pairs = (size as u64).saturating_mul((size as u64).saturating_sub(1)) / 2;
-        pairs.saturating_mul(size_of::<C>() as u64)
+        storage::bytes::<C>(size)
     }
 
     /// Where row `i` starts in [`cells`](Self::cells).
@@ -111,13 +73,13 @@ impl<C: Cell> Triangle<C> {
     /// Every cell, row after row.
     #[inline]
     pub fn cells(&self) -> &[C] {
-        bytemuck::cast_slice(&self.pages)
+        self.storage.cells()
     }
 
     /// Every cell, row after row.
     #[inline]
     pub fn cells_mut(&mut self) -> &mut [C] {
-        bytemuck::cast_slice_mut(&mut self.pages)
+        self.storage.cells_mut()
     }
 
     /// The distances from `i` to `0..i`.
@@ -218,18 +180,4 @@ impl<C: Cell> Triangle<C> {
             cells.swap(place(a, other), place(b, other));
         }
     }
-}
-
-fn too_big<C>(size: usize, needed: u64, available: u64) -> Error {
-    let (need, have) = (memory::size(needed), memory::size(available));
-    let fit = (2.0 * available as f64 / size_of::<C>() as f64).sqrt() as u64;
-    let compact = if size_of::<C>() > 4 {
-        format!("--compact (nj, upgma) needs {}; ", memory::size(needed / 2))
-    } else {
-        String::new()
-    };
-    Error::new(format!(
-        "{size} taxa need {need} of memory, but {have} is available, enough for {fit}"
-    ))
-    .help(format!("{compact}`seqdist --max-dist D | distclust` needs no matrix"))
 }

@@ -1,11 +1,12 @@
 //! Balanced average distances from subtrees to taxa, and the lengths that follow from them.
 
 use itertools::izip;
-use sneath_error::{Error, Result};
-use sneath_machine::{memory, parallel};
+use sneath_error::Result;
+use sneath_machine::parallel;
 use sneath_matrix::{Cell, Triangle};
 
-use super::topology::{Layout, Place, without};
+use super::layout::{Layout, Place};
+use crate::topology::without;
 
 /// For each edge and taxon, the average from the taxon to the side of the edge that it is not on.
 ///
@@ -25,16 +26,6 @@ pub(super) struct Averages<'a, C> {
 
 impl<'a, C: Cell> Averages<'a, C> {
     pub fn new(distances: &'a Triangle<C>, layout: &Layout) -> Result<Self> {
-        let taxa = distances.size();
-        let needed = 2 * Triangle::<f64>::bytes_needed(taxa) + Triangle::<C>::bytes_needed(taxa);
-        if let Some(available) = memory::shortfall(needed) {
-            let [needed, available] = [needed, available].map(memory::size);
-            return Err(Error::new(format!(
-                "minimum evolution on {taxa} taxa needs {needed} of memory beside the matrix, \
-                 but {available} is available"
-            ))
-            .help("plain neighbour joining needs only the matrix"));
-        }
         let nodes = layout.places.len();
         let mut averages = Self {
             distances,

@@ -10,7 +10,8 @@ use fearless_simd::{Level, dispatch, f64x2, f64x4};
 use sneath_matrix::Cell;
 
 use super::averages::Averages;
-use super::topology::{Fork, Layout, Tip, without};
+use super::layout::{Fork, Layout, Tip};
+use crate::topology::without;
 
 /// Takes the inner node at `place`, with the subtree behind its edge `subtree`, to `target`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +47,7 @@ impl Scanner {
         layout: &Layout,
         averages: &Averages<C>,
         place: usize,
+        may_move: [bool; 3],
     ) -> Move {
         let Self { rows: [x, y, z], forks: forks_above, walk } = self;
         walk.ahead.resize(layout.places.len(), [0.0; 2]);
@@ -56,18 +58,21 @@ impl Scanner {
         let rows = [averages.row(&layout.places[edges[0]], x), copy(1, y), copy(2, z)];
         let mut best = Move { gain: f64::NEG_INFINITY, place, ..Move::default() };
         for (side, edge) in edges.into_iter().enumerate() {
+            let movable = without([0, 1, 2], side);
+            let free = movable.map(|side| may_move[side]);
+            if free == [false; 2] {
+                continue;
+            }
             let (tips, forks) = if edge == place {
                 layout.forks_above(edge, forks_above);
                 (layout.tips_above(edge), &forks_above[..])
             } else {
                 ([layout.tips(edge), &[]], layout.forks(edge))
             };
-            let movable = without([0, 1, 2], side);
             let [p, q] = movable.map(|side| rows[side]);
             tips.into_iter().for_each(|tips| gather(&mut walk.ahead, tips, p, q));
             let between = averages.between(layout, place, edge);
-            let (gain, target, lane) =
-                dispatch!(level, simd => walk.best(simd, edge, between, forks, &averages.across));
+            let (gain, target, lane) = dispatch!(level, simd => walk.best(simd, edge, between, free, forks, &averages.across));
             if gain > best.gain {
                 best = Move { gain, place, subtree: edges[movable[lane]], target };
             }
@@ -91,6 +96,7 @@ impl Walk {
         simd: S,
         start: usize,
         between: f64,
+        free: [bool; 2],
         forks: &[Fork],
         across: &[f64],
     ) -> (f64, usize, usize) {
@@ -103,7 +109,9 @@ impl Walk {
         behind[0] = [between, between, 0.5, 0.5];
         let mut top = 1;
         let lead = ahead[start][0] - ahead[start][1];
-        let staying = f64x2::load_array(simd, [between + lead, between - lead]);
+        let staying = [(0, between + lead), (1, between - lead)]
+            .map(|(lane, cost)| if free[lane] { cost } else { f64::NEG_INFINITY });
+        let staying = f64x2::load_array(simd, staying);
         let staying = staying.combine(staying);
         let mut best = (f64::NEG_INFINITY, start, 0);
         let mut to_beat = f64x4::splat(simd, best.0);

@@ -2,6 +2,8 @@ use itertools::Itertools;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 use sneath_io::Input;
+use sneath_machine::parallel;
+use sneath_matrix::Taxa;
 
 use super::*;
 
@@ -86,7 +88,7 @@ fn edges_of(tree: &Tree) -> Edges {
 }
 
 fn improved(matrix: &Matrix, start: &Tree) -> Tree {
-    improve(matrix, start, &Progress::default()).unwrap()
+    improve(matrix, start, None).unwrap()
 }
 
 #[test]
@@ -136,10 +138,12 @@ fn bytes_depend_on_neither_row_order_nor_threads_nor_vectors() {
         let shuffled = Taxa::from_names(order.iter().map(|&taxon| &matrix.taxa[taxon])).unwrap();
         let shuffled: Matrix =
             Matrix::from_fn(shuffled, |i, j| matrix.distances.get(order[i], order[j])).unwrap();
+        let topology = Topology::of_tree(&start, &shuffled.taxa).unwrap();
         let tree = parallel::with_threads(threads, || {
-            improve_at(level, &shuffled, &start, &Progress::default())
+            let search = Search::new(level, &shuffled.distances, topology).unwrap();
+            search.run(Limits::default(), Meter::default()).into_tree(&shuffled.taxa)
         });
-        assert_eq!(tree.unwrap().to_string(), expected, "{name}");
+        assert_eq!(tree.to_string(), expected, "{name}");
     }
 }
 
@@ -150,7 +154,43 @@ fn a_start_that_does_not_fit_is_refused() {
         [("((0,1),(2,3));", "three-way root"), ("(0,1,2);", "lacks '3'"), ("(0,1,(2,x));", "'x'")]
     {
         let start = sneath_tree::Reader::new(Input::from_bytes("start", newick).unwrap()).next();
-        let error = improve(&matrix, &start.unwrap().unwrap(), &Progress::default()).unwrap_err();
+        let error = improve(&matrix, &start.unwrap().unwrap(), None).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn limits_keep_the_start_or_the_splits_among_pinned_tips() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    for taxa in 4..40 {
+        let matrix: Matrix = Matrix::from_fn(names(taxa), |_, _| rng.random()).unwrap();
+        let edges = random_edges(taxa, &mut rng);
+        let start = Topology::of_tree(&tree_of(&edges, taxa), &matrix.taxa).unwrap();
+        let within = |limits| {
+            let found = rearrange(&matrix.distances, start.clone(), limits).unwrap();
+            let topology = Topology::new(found.topology.neighbours().to_vec()).unwrap();
+            let links = (0..2 * taxa - 2).flat_map(|a| topology.around(a).map(|b| [a, b]));
+            let edges = links.filter(|[a, b]| a < b).dedup().collect_vec();
+            let side = |[a, b]: [usize; 2]| topology.around(b).iter().position(|&n| n == a);
+            let length: f64 = edges.iter().map(|&e| found.lengths[e[1]][side(e).unwrap()]).sum();
+            assert!((length - pauplin(&edges, &matrix)).abs() < 1e-9);
+            (topology, edges, length)
+        };
+        let (same, _, before) = within(Limits { sweeps: Some(0), ..Limits::default() });
+        assert_eq!(same, start);
+        let pinned = (0..taxa).map(|tip| tip < 8).collect_vec();
+        let (_, moved, after) = within(Limits { sweeps: None, pinned: &pinned });
+        assert!(after < before || taxa < 12);
+        let quartets = |edges: &Edges| {
+            let d = (0..taxa.min(8)).map(|tip| steps(edges, tip)).collect_vec();
+            let apart = |a: usize, b: usize| d[a][b].unwrap();
+            let sister = |[a, b, c, e]: [usize; 4]| {
+                let sums =
+                    [[b, c, e], [c, b, e], [e, b, c]].map(|[x, y, z]| apart(a, x) + apart(y, z));
+                sums.into_iter().position_min()
+            };
+            (0..d.len()).array_combinations().map(sister).collect_vec()
+        };
+        assert_eq!(quartets(&moved), quartets(&edges));
     }
 }

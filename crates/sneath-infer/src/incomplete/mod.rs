@@ -21,12 +21,15 @@ use sneath_tree::Tree;
 use self::quartets::Ballot;
 use self::shortlist::Criterion;
 use self::table::Table;
+use crate::far::at_every_scale;
 use crate::forest::Forest;
 use crate::joining::{self, Engine, Method, Node};
-use crate::slots::LIMIT;
+use crate::meter::Meter;
+use crate::span::Span;
+use crate::unfit::{Unfit, require_room};
 
 /// Differences below this share of the largest distance are rounding noise.
-const SLACK: f64 = 1e-12;
+const TIE_SHARE: f64 = 1e-12;
 
 /// The tree of a matrix in which NaN marks a missing distance, with a three-way root.
 ///
@@ -39,34 +42,60 @@ const SLACK: f64 = 1e-12;
 /// let truth = "(((A:1,B:2):7,E:6):5,C:3,D:4);";
 /// let mut matrix = sneath_tree::path_lengths(&truth.parse()?)?;
 /// matrix.set(2, 0, f64::NAN);
-/// let tree = incomplete::join(matrix, Method::Nj, &sneath_io::Progress::default())?;
+/// let tree = incomplete::join(matrix, Method::Nj, None)?;
 /// assert_eq!(tree.to_string(), truth);
 /// # Ok::<(), sneath_error::Error>(())
 /// ```
-pub fn join<C: Cell>(matrix: Matrix<C>, method: Method, progress: &Progress) -> Result<Tree> {
-    if !matrix.distances.cells().iter().any(|&cell| cell.into().is_nan()) {
-        return joining::join(matrix, method, progress);
+pub fn join<'a, C: Cell>(
+    matrix: Matrix<C>,
+    method: Method,
+    progress: impl Into<Option<&'a Progress>>,
+) -> Result<Tree> {
+    let (span, meter, taxa) = (Span::of_known(&matrix)?, Meter::new(progress), matrix.taxa.len());
+    if !span.has_holes {
+        return at_every_scale(matrix, span, |matrix, span| {
+            Ok(joining::named(matrix, span, method, meter, None))
+        });
     }
+    require_room("joining across holes", taxa, bytes_beside::<C>(taxa, method))?;
+    at_every_scale(matrix, span, |matrix, span| across_holes(matrix, span, method, meter))
+}
+
+/// The most memory that [`join`] takes beside a matrix of so many `taxa` that has holes.
+pub fn bytes_beside<C: Cell>(taxa: usize, method: Method) -> u64 {
+    let tables = if method == Method::Bionj { 3 } else { 2 };
+    let held = tables * Triangle::<f64>::bytes_needed(taxa) + Triangle::<f32>::bytes_needed(taxa);
+    held - Triangle::<C>::bytes_needed(taxa)
+}
+
+fn across_holes<C: Cell>(
+    matrix: Matrix<C>,
+    span: Span,
+    method: Method,
+    meter: Meter,
+) -> Result<Tree> {
     let work = |nodes: usize| (nodes as u64).pow(3) / 64;
-    progress.start("joining across holes", work(matrix.taxa.len()));
-    let mut state = State::new(matrix, method)?;
+    meter.start("joining across holes", work(matrix.taxa.len()));
+    let mut state = State::new(matrix, span, method)?;
     // Holes leave variances that the engine for complete matrices has no way to hold.
     while state.table.has_holes() || (state.variances.is_some() && state.table.nodes() > 3) {
         let nodes = state.table.nodes();
         let pair = state.choose()?;
         state.join(pair);
-        progress.advance(work(nodes) - work(nodes - 1));
+        meter.advance(work(nodes) - work(nodes - 1));
         if 4 * state.table.nodes() < 3 * state.table.slots() {
             state = state.compacted()?;
         }
     }
-    let State { table, members, forest, .. } = state;
+    let State { taxa, table, members, forest, .. } = state;
     let slots = table.occupied().collect_vec();
     let nodes = slots.iter().map(|&slot| Node { id: members[slot].node, variance: 0.0 }).collect();
     let distances = select(&table.distances, &slots)?;
-    let largest = largest(&distances);
+    let largest = Span::of(&distances).largest;
     drop(table);
-    Ok(Engine::new(distances, nodes, forest, largest, method).run(progress, None))
+    Ok(Engine::new(distances, nodes, forest, largest, method)
+        .run(meter, None)
+        .into_tree(&taxa, |_| span.largest))
 }
 
 /// Slots are in the order of their subtrees' first names, which breaks the last of ties.
@@ -89,28 +118,22 @@ struct Member {
 }
 
 impl State {
-    fn new<C: Cell>(matrix: Matrix<C>, method: Method) -> Result<Self> {
+    fn new<C: Cell>(matrix: Matrix<C>, span: Span, method: Method) -> Result<Self> {
         let sneath_matrix::Parts { taxa, distances, .. } = matrix.into_parts();
         let order = taxa.by_name();
         let sorted = select(&distances, &order)?;
         drop(distances);
-        let largest = largest(&sorted);
-        if largest > LIMIT {
-            return Err(Error::new(format!(
-                "the distance {largest:e} is over {LIMIT:e}, the limit"
-            )));
-        }
         let variances = (method == Method::Bionj).then(|| sorted.try_clone()).transpose()?;
         let table = Table::new(sorted);
         Ok(Self {
-            forest: Forest::new(&taxa, largest),
+            forest: Forest::new(taxa.ranks()),
             taxa,
             members: order.into_iter().map(|node| Member { node, first_taxon: node }).collect(),
             criterion: Criterion::new(&table)?,
             table,
             variances,
             ballot: Ballot::default(),
-            slack: SLACK * largest,
+            slack: TIE_SHARE * span.largest,
         })
     }
 
@@ -160,7 +183,7 @@ impl State {
         let more =
             if holes.len() > 3 { format!(" or {} more", holes.len() - 3) } else { "".into() };
         Error::new(format!("too many distances are missing: {own} has none to {listed}{more}"))
-            .help("add some, or leave those taxa out with distconv --missing --drop")
+            .because(Unfit::TooManyMissing)
     }
 
     fn join(&mut self, pair @ [a, b]: [usize; 2]) {
@@ -212,8 +235,4 @@ fn blend([a, b]: &[Vec<f64>; 2], weight: f64, offsets: [f64; 2], overlap: f64) -
 
 fn select<C: Cell>(cells: &Triangle<C>, kept: &[usize]) -> Result<Triangle> {
     Triangle::from_fn(kept.len(), |i, j| cells.get(kept[i], kept[j]))
-}
-
-fn largest(distances: &Triangle) -> f64 {
-    distances.cells().iter().fold(0.0, |largest, distance| distance.abs().max(largest))
 }

@@ -59,7 +59,7 @@ impl Naive {
         let live = (0..matrix.taxa.len()).collect_vec();
         let row = |&i: &usize| live.iter().map(|&j| matrix.distances.get(i, j)).collect();
         let d = live.iter().map(row).collect_vec();
-        let (mut forest, mut nodes) = (Forest::new(&matrix.taxa, 1.0), live.clone());
+        let (mut forest, mut nodes) = (Forest::new(matrix.taxa.ranks()), live.clone());
         let mut naive = Self { live, v: d.clone(), d };
         while naive.live.len() > 3 {
             let [a, b] = naive.choose()?;
@@ -89,7 +89,7 @@ impl Naive {
         let last = [(a, b, c), (b, a, c), (c, a, b)]
             .map(|(own, x, y)| (nodes[own], (d[own][x] + d[own][y] - d[x][y]) / 2.0));
         (!last[0].1.is_nan()).then(|| forest.join(last))?;
-        Some(forest.into_tree())
+        Some(forest.into_tree(&matrix.taxa, |_| 1.0))
     }
 }
 
@@ -110,7 +110,7 @@ fn equals_the_naive_method_and_fails_where_it_does() {
         let method = [Method::Nj, Method::Bionj][rng.random_range(0..2)];
         let mut matrix = with_holes(size, missing, &mut rng);
         matrix.set(0, size - 1, f64::NAN);
-        match (Naive::tree(&matrix, method), join(matrix, method, &Progress::default())) {
+        match (Naive::tree(&matrix, method), join(matrix, method, None)) {
             (Some(naive), Ok(tree)) => assert!(same_paths(&naive, &tree), "{naive}\n{tree}"),
             (None, Err(error)) if error.to_string().contains("has none to") => refused += 1,
             other => panic!("{size} taxa, {method:?}: {other:?}"),
@@ -122,7 +122,8 @@ fn equals_the_naive_method_and_fails_where_it_does() {
 #[test]
 fn ceilings_never_hide_a_pair_from_the_shortlist() {
     let matrix = with_holes(300, 0.0005, &mut ChaCha8Rng::seed_from_u64(2));
-    let mut state = State::new(matrix, Method::Nj).unwrap();
+    let span = Span::of(&matrix.distances);
+    let mut state = State::new(matrix, span, Method::Nj).unwrap();
     let pairs = |list: Vec<shortlist::Candidate>| list.into_iter().map(|c| c.pair).collect_vec();
     for _ in 0..80 {
         let pair = state.choose().unwrap();
@@ -146,7 +147,7 @@ fn bytes_depend_on_neither_row_order_nor_threads() {
             let taxa = Taxa::from_names(order.iter().map(|&taxon| &matrix.taxa[taxon])).unwrap();
             let tied = |i, j| (5.0 * matrix.distances.get(order[i], order[j])).round() / 10.0;
             let shuffled: Matrix = Matrix::from_fn(taxa, tied).unwrap();
-            crate::testing::with_threads(threads, || join(shuffled, method, &Progress::default()))
+            crate::testing::with_threads(threads, || join(shuffled, method, None))
                 .unwrap()
                 .to_string()
         });

@@ -12,7 +12,7 @@ use itertools::izip;
 use sneath_matrix::{Cell, Triangle};
 
 use super::block::Block;
-use crate::slots::{BLOCK, Gap, LANES, Lane, load, vectors, vectors_mut};
+use crate::slots::{BLOCK, Gap, LANES, Lane, Places, load, vectors, vectors_mut};
 
 const UNBOUNDED: Lane<f64> = [f64::INFINITY; BLOCK];
 
@@ -37,7 +37,7 @@ impl<C: Cell> Criterion<'_, C> {
 
     /// The columns of `row` in `segment`.
     #[inline(always)]
-    pub fn columns(row: usize, segment: usize) -> std::ops::Range<usize> {
+    fn columns(row: usize, segment: usize) -> std::ops::Range<usize> {
         segment * BLOCK..row.min((segment + 1) * BLOCK)
     }
 
@@ -52,6 +52,17 @@ impl<C: Cell> Criterion<'_, C> {
         }
         let rest = rest.iter().zip(&means[whole.len() * LANES..]);
         rest.map(|(&cell, mean)| cell.into() - mean).fold(least.reduce_min(), f64::min)
+    }
+
+    /// The columns of `segment` where `d(row, j) − r(j)` is at most `limit`.
+    #[inline(always)]
+    pub fn within<S: Simd>(&self, simd: S, row: usize, segment: usize, limit: f64) -> Places {
+        let cells = &self.distances.row(row)[Self::columns(row, segment)];
+        let mut values = UNBOUNDED;
+        for (value, &cell, mean) in izip!(&mut values, cells, &self.blocks[segment].means) {
+            *value = cell.into() - mean;
+        }
+        Places::within(simd, &values, limit)
     }
 }
 

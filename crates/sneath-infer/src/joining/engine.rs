@@ -2,21 +2,21 @@
 
 use fearless_simd::dispatch;
 use itertools::{Itertools, izip};
-use sneath_io::Progress;
 use sneath_machine::parallel::{self, Team};
 use sneath_machine::simd;
 use sneath_matrix::{Cell, Triangle};
-use sneath_tree::Tree;
 
 use super::block::{Block, VACANT};
 use super::bounds::{Bounds, Criterion};
 use super::reduction::{Method, Reduction, Side};
-use super::search::Search;
+use super::search::{Hit, Search};
 use super::sums::{Quantum, row_sums};
 use super::update::Update;
 use crate::Step;
 use crate::forest::Forest;
+use crate::meter::Meter;
 use crate::slots::{BLOCK, Slots};
+use crate::span::Span;
 
 /// The subtree in a slot.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +51,12 @@ pub(crate) struct Engine<C> {
 }
 
 impl<C: Cell> Engine<C> {
+    /// Starts from single taxa, whose ties go by `ranks`.
+    pub fn of_taxa(distances: Triangle<C>, ranks: Vec<u32>, span: Span, method: Method) -> Self {
+        let nodes = (0..ranks.len()).map(|id| Node { id, variance: 0.0 }).collect();
+        Self::new(distances, nodes, Forest::new(ranks), span.largest, method)
+    }
+
     /// Starts from `nodes` of `forest`, which lie `distances` apart, none more than `largest`.
     pub fn new(
         distances: Triangle<C>,
@@ -80,9 +86,9 @@ impl<C: Cell> Engine<C> {
     }
 
     /// Joins until one tree is left.
-    pub fn run(mut self, progress: &Progress, mut watch: Option<&mut dyn FnMut(Step)>) -> Tree {
+    pub fn run(mut self, meter: Meter, mut watch: Option<&mut dyn FnMut(Step)>) -> Forest {
         let work = |nodes: usize| (nodes * nodes) as u64;
-        progress.start("joining", work(self.slots.clusters()).saturating_sub(work(3)));
+        meter.start("joining", work(self.slots.clusters()).saturating_sub(work(3)));
         while let nodes @ 4.. = self.slots.clusters() {
             let pair = self.choose();
             let reduction = self.reduction(pair);
@@ -90,7 +96,7 @@ impl<C: Cell> Engine<C> {
                 watch(self.step(&pair.into_iter().zip(reduction.lengths).collect_vec()));
             }
             self.join(pair, reduction);
-            progress.advance(work(nodes) - work(nodes - 1));
+            meter.advance(work(nodes) - work(nodes - 1));
         }
         let last = self.last_branches();
         if let Some(watch) = watch {
@@ -101,7 +107,7 @@ impl<C: Cell> Engine<C> {
             [a, b] => drop(self.forest.join([a, b])),
             _ => {}
         }
-        self.forest.into_tree()
+        self.forest
     }
 
     /// Sets up the blocks for slots that are all occupied.
@@ -188,8 +194,7 @@ impl<C: Cell> Engine<C> {
         let limit =
             searches.iter().map(|search| search.best).fold(f64::INFINITY, f64::min) + 2.0 * slack;
         let hits = searches.iter().flat_map(|search| &search.hits).filter(|hit| hit.q <= limit);
-        let pairs = hits
-            .flat_map(|hit| Criterion::<C>::columns(hit.row, hit.segment).map(|j| [hit.row, j]));
+        let pairs = hits.flat_map(Hit::pairs);
         let least = pairs.clone().map(|[i, j]| criterion.q(i, j)).fold(f64::INFINITY, f64::min);
         let names = |&[i, j]: &[usize; 2]| {
             let (one, other) = (self.rank(i), self.rank(j));

@@ -17,20 +17,26 @@ mod sums;
 mod tests;
 mod update;
 
-use sneath_error::Result;
+use sneath_error::{Error, ErrorKind, Result};
 use sneath_io::Progress;
-use sneath_matrix::{Cell, Matrix};
+use sneath_matrix::{Cell, Matrix, Triangle};
 use sneath_tree::Tree;
 
 pub(crate) use self::engine::{Engine, Node};
 pub use self::reduction::Method;
-use crate::Step;
-use crate::forest::Forest;
-use crate::slots::largest_distance;
+use crate::far::at_every_scale;
+use crate::meter::Meter;
+use crate::span::Span;
+use crate::{Step, Topology};
 
 /// The tree of a complete matrix, with a three-way root. Branch lengths may be negative.
-pub fn join<C: Cell>(matrix: Matrix<C>, method: Method, progress: &Progress) -> Result<Tree> {
-    Ok(start(matrix, method)?.run(progress, None))
+pub fn join<'a, C: Cell>(
+    matrix: Matrix<C>,
+    method: Method,
+    progress: impl Into<Option<&'a Progress>>,
+) -> Result<Tree> {
+    let (span, meter) = (Span::of_complete(&matrix)?, Meter::new(progress));
+    at_every_scale(matrix, span, |matrix, span| Ok(named(matrix, span, method, meter, None)))
 }
 
 /// As [`join`], showing each step to `watch`. The last step joins three nodes.
@@ -39,12 +45,38 @@ pub fn join_stepwise<C: Cell>(
     method: Method,
     mut watch: impl FnMut(Step),
 ) -> Result<Tree> {
-    Ok(start(matrix, method)?.run(&Progress::default(), Some(&mut watch)))
+    let span = Span::of_complete(&matrix)?;
+    named(matrix.try_clone()?, span, method, Meter::default(), Some(&mut watch));
+    join(matrix, method, None)
 }
 
-fn start<C: Cell>(matrix: Matrix<C>, method: Method) -> Result<Engine<C>> {
-    let largest = largest_distance(&matrix)?;
+/// The shape of the neighbour-joining tree of three or more nameless taxa. Ties go by number.
+///
+/// ```
+/// let cells = [6.0, 8.0, 4.0, 12.0, 8.0, 6.0];
+/// let distances = sneath_matrix::Triangle::<f32>::from_fn(4, |i, j| cells[i * (i - 1) / 2 + j])?;
+/// let topology = sneath_infer::joining::topology(distances)?;
+/// assert_eq!(topology.neighbours()[4..], [[5, 0, 1], [4, 2, 3]]);
+/// # Ok::<(), sneath_error::Error>(())
+/// ```
+pub fn topology<C: Cell>(distances: Triangle<C>) -> Result<Topology> {
+    if distances.size() < 3 {
+        return Err(Error::new("a topology needs three taxa").because(ErrorKind::Request));
+    }
+    let (span, ranks) = (Span::of_numbered(&distances)?, (0..distances.size() as u32).collect());
+    Ok(Engine::of_taxa(distances, ranks, span, Method::Nj)
+        .run(Meter::default(), None)
+        .into_topology())
+}
+
+pub(crate) fn named<C: Cell>(
+    matrix: Matrix<C>,
+    span: Span,
+    method: Method,
+    meter: Meter,
+    watch: Option<&mut dyn FnMut(Step)>,
+) -> Tree {
     let matrix = matrix.into_parts();
-    let nodes = (0..matrix.taxa.len()).map(|id| Node { id, variance: 0.0 }).collect();
-    Ok(Engine::new(matrix.distances, nodes, Forest::new(&matrix.taxa, largest), largest, method))
+    let engine = Engine::of_taxa(matrix.distances, matrix.taxa.ranks(), span, method);
+    engine.run(meter, watch).into_tree(&matrix.taxa, |_| span.largest)
 }

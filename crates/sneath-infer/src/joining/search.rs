@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use sneath_matrix::Cell;
 
 use super::bounds::{Bounds, Criterion};
-use crate::slots::{BLOCK, for_each_within};
+use crate::slots::{BLOCK, Places};
 
 /// One thread's search of some blocks.
 pub(super) struct Search {
@@ -18,8 +18,17 @@ pub(super) struct Search {
 
 pub(super) struct Hit {
     pub q: f64,
-    pub row: usize,
-    pub segment: usize,
+    row: usize,
+    segment: usize,
+    /// Those of the segment's columns that are within the margin of its least `q`.
+    columns: Places,
+}
+
+impl Hit {
+    /// The pairs that may have the least `q` or tie with it.
+    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + Clone {
+        self.columns.iter().map(|at| [self.row, self.segment * BLOCK + at])
+    }
 }
 
 impl Search {
@@ -51,14 +60,12 @@ impl Search {
             }
         }
         promising.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
-        let mut rows = Vec::new();
         for (bound, block) in promising {
             if bound > self.limit() {
                 break;
             }
             for limit in [bound, f64::INFINITY] {
-                for_each_within(simd, &block.pending, limit.min(self.limit()), |at| rows.push(at));
-                for at in rows.drain(..) {
+                for at in Places::within(simd, &block.pending, limit.min(self.limit())).iter() {
                     self.rescan(simd, criterion, block, at);
                 }
             }
@@ -85,7 +92,8 @@ impl Search {
                 let q = nearest - mean;
                 if q <= self.limit() {
                     self.best = self.best.min(q);
-                    self.hits.push(Hit { q, row, segment });
+                    let columns = criterion.within(simd, row, segment, nearest + self.margin);
+                    self.hits.push(Hit { q, row, segment, columns });
                 }
             }
             of_row = of_row.min(bounds[at]);

@@ -1,5 +1,4 @@
 use itertools::Itertools;
-use sneath_io::Progress;
 use sneath_matrix::{Cell, Matrix};
 use sneath_tree::{Builder, Tree};
 
@@ -11,7 +10,7 @@ use crate::testing::{
 const METHODS: [Method; 2] = [Method::Nj, Method::Bionj];
 
 fn tree<C: Cell>(matrix: Matrix<C>, method: Method) -> Tree {
-    join(matrix, method, &Progress::default()).unwrap()
+    join(matrix, method, None).unwrap()
 }
 
 /// The textbook algorithm: fresh sums, a full search, and a matrix of variances.
@@ -117,7 +116,7 @@ fn a_missing_or_absurd_distance_is_refused_by_name() {
     for bad in [f64::NAN, f64::INFINITY, 1e300] {
         let mut matrix = matrix::<f64>(&Shape::Metric.square(20, 1));
         matrix.set(3, 11, bad);
-        let message = join(matrix, Method::Nj, &Progress::default()).unwrap_err().to_string();
+        let message = join(matrix, Method::Nj, None).unwrap_err().to_string();
         assert!(message.contains("'t0003' and 't0011'"), "{message}");
     }
 }

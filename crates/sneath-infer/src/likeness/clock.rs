@@ -5,7 +5,7 @@ use sneath_error::Result;
 use sneath_io::number::{self, denoise};
 use sneath_tree::Tree;
 
-use super::{SLACK, Verdict};
+use super::{FORGIVEN_SHARE, Verdict};
 
 /// The most that rounding the lengths can put between two tips' depths, if they seem rounded: to
 /// the decimals of the finest, which must be four or more, or to the digits of the longest.
@@ -43,7 +43,7 @@ pub fn check_tree(tree: &Tree, tolerance: f64) -> Result<Verdict> {
     let scale = depths.iter().fold(0.0, |scale, depth| depth.abs().max(scale));
     let extremes = tree.tips().minmax_by(|&a, &b| depths[a].total_cmp(&depths[b]));
     let (near, far) = extremes.into_option().expect("a tree has a tip");
-    let (excess, slack) = (depths[far] - depths[near], SLACK * scale);
+    let (excess, slack) = (depths[far] - depths[near], FORGIVEN_SHARE * scale);
     Ok(if excess > tolerance + slack {
         Verdict { witness: vec![far, near], excess: denoise(excess, scale) }
     } else {

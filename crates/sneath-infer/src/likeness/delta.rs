@@ -12,8 +12,9 @@ use sneath_io::Progress;
 use sneath_machine::{parallel, simd};
 use sneath_matrix::{Cell, Matrix, Triangle};
 
-use super::SLACK;
+use super::FORGIVEN_SHARE;
 use super::witness::{descending, sides};
+use crate::meter::Meter;
 
 /// Up to this many taxa, all quartets take a fraction of a second.
 const EXACT_TAXA: usize = 250;
@@ -41,11 +42,12 @@ pub struct Deltas {
 }
 
 /// The scores of a complete matrix of four or more taxa: exact up to 250 taxa, then sampled.
-pub fn deltas<C: Cell>(
+pub fn deltas<'a, C: Cell>(
     matrix: &Matrix<C>,
     sampling: Sampling,
-    progress: &Progress,
+    progress: impl Into<Option<&'a Progress>>,
 ) -> Result<Deltas> {
+    let meter = Meter::new(progress);
     let (order, size) = (matrix.taxa.by_name(), matrix.taxa.len());
     if size < 4 {
         return Err(Error::new(format!("delta scores need at least 4 taxa, and there are {size}")));
@@ -53,14 +55,14 @@ pub fn deltas<C: Cell>(
     let all = (1..=3).map(|less| (size - less) as u128).product::<u128>() / 6;
     let exact = size <= EXACT_TAXA || all <= sampling.quartets.into();
     let quartets = if exact { all as u64 } else { sampling.quartets };
-    progress.start("scoring quartets", size as u64);
+    meter.start("scoring quartets", size as u64);
     let sums = if exact {
         let sorted = Triangle::from_fn(size, |i, j| matrix.distances.get(order[i], order[j]))?;
-        let parts = for_each_taxon(size, quartets, progress, |last| sums_up_to(&sorted, last));
+        let parts = for_each_taxon(size, quartets, meter, |last| sums_up_to(&sorted, last));
         (0..size).map(|i| parts[i..].iter().map(|part| part[i]).sum()).collect()
     } else {
         let sum = |rank| sampled_sum(&matrix.distances, &order, rank, sampling);
-        for_each_taxon(size, quartets, progress, sum)
+        for_each_taxon(size, quartets, meter, sum)
     };
     let mean = |sum: f64| sum / quartets as f64;
     Ok(Deltas {
@@ -74,12 +76,12 @@ pub fn deltas<C: Cell>(
 fn for_each_taxon<T: Send>(
     size: usize,
     quartets: u64,
-    progress: &Progress,
+    meter: Meter,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
     let work = |taxon| {
         let result = work(taxon);
-        progress.advance(1);
+        meter.advance(1);
         result
     };
     parallel::map(0..size, quartets as usize, work)
@@ -140,5 +142,9 @@ fn sampled_sum<C: Cell>(
 #[inline(always)]
 fn score(sums: [f64; 3]) -> f64 {
     let [largest, middle, least] = descending(sums);
-    if largest - middle > SLACK * largest { (largest - middle) / (largest - least) } else { 0.0 }
+    if largest - middle > FORGIVEN_SHARE * largest {
+        (largest - middle) / (largest - least)
+    } else {
+        0.0
+    }
 }

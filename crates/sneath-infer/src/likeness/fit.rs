@@ -9,12 +9,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 use itertools::Itertools;
-use sneath_io::Progress;
 use sneath_machine::{parallel, simd};
 use sneath_matrix::Cell;
 
 use super::hierarchy::{Hierarchy, Link};
 use super::view::View;
+use crate::meter::Meter;
 
 /// The rows that one task reads.
 const BAND: usize = 128;
@@ -26,13 +26,13 @@ const RUN: usize = 256;
 pub(super) struct Fit {
     hierarchy: Hierarchy,
     /// By taxon.
-    rows: Vec<Row>,
+    rows: Vec<Residuals>,
     lowest: f64,
 }
 
 /// The residuals between one taxon and those before it in the matrix.
 #[derive(Debug)]
-struct Row {
+struct Residuals {
     taxon: usize,
     place: usize,
     lowest: f64,
@@ -75,19 +75,18 @@ impl Fit {
         above.sorted_by(|a, b| b.highest.total_cmp(&a.highest)).map(|row| row.taxon).collect()
     }
 
-    /// Fails with the base and a triple, if one that exceeds `limit` has any of `taxa` on its
-    /// long side.
-    pub fn clear_rows<C: Cell>(
+    /// The base and a triple that exceeds `limit`, if one has any of `taxa` on its long side.
+    pub fn witness_among<C: Cell>(
         &self,
         view: &View<C>,
         taxa: &[usize],
         limit: f64,
-        progress: &Progress,
-    ) -> Result<(), Vec<usize>> {
-        progress.start("checking triples", taxa.len() as u64);
+        meter: Meter,
+    ) -> Option<Vec<usize>> {
+        meter.start("checking triples", taxa.len() as u64);
         let first_found = AtomicUsize::new(usize::MAX);
         let search = |(at, &taxon): (usize, &usize)| {
-            progress.advance(1);
+            meter.advance(1);
             // The first find wins, so those after one need not look.
             (at < first_found.load(Relaxed)).then_some(())?;
             let triple = self.bad_triple(view, taxon, limit)?;
@@ -98,7 +97,7 @@ impl Fit {
             .into_iter()
             .flatten()
             .next();
-        found.map_or(Ok(()), |triple| Err(view.base.into_iter().chain(triple).collect()))
+        found.map(|triple| view.base.into_iter().chain(triple).collect())
     }
 
     fn bad_triple<C: Cell>(&self, view: &View<C>, i: usize, limit: f64) -> Option<[usize; 3]> {
@@ -121,7 +120,7 @@ impl Fit {
 }
 
 /// Rows are taken in the hierarchy's order, in which one differs little from the last.
-fn measure<C: Cell>(view: &View<C>, hierarchy: &Hierarchy, places: Range<usize>) -> Vec<Row> {
+fn measure<C: Cell>(view: &View<C>, hierarchy: &Hierarchy, places: Range<usize>) -> Vec<Residuals> {
     let mut expected = vec![0.0; view.size()];
     let row = |place: usize| {
         let after_previous = place > places.start;
@@ -131,7 +130,7 @@ fn measure<C: Cell>(view: &View<C>, hierarchy: &Hierarchy, places: Range<usize>)
         let (lowest, lowest_at, highest) =
             dispatch!(simd::level(), simd => extremes(simd, cells, &expected));
         let highest = highest.max(-expected[taxon]) + own;
-        Row { taxon, place, lowest: lowest + own, lowest_at, highest }
+        Residuals { taxon, place, lowest: lowest + own, lowest_at, highest }
     };
     places.clone().map(row).collect()
 }

@@ -16,9 +16,8 @@
 //! use sneath_infer::likeness::{Condition, check};
 //!
 //! let matrix = sneath_tree::path_lengths(&"((A:5,B:1):2,C:1,D:5);".parse()?)?;
-//! let progress = sneath_io::Progress::default();
-//! assert!(check(&matrix, Condition::Additive, 0.0, &progress)?.holds());
-//! let verdict = check(&matrix, Condition::Ultrametric, 0.0, &progress)?;
+//! assert!(check(&matrix, Condition::Additive, 0.0, None)?.holds());
+//! let verdict = check(&matrix, Condition::Ultrametric, 0.0, None)?;
 //! assert_eq!((verdict.witness.len(), verdict.excess), (3, 4.0));
 //! # Ok::<(), sneath_error::Error>(())
 //! ```
@@ -43,11 +42,12 @@ use self::fit::Fit;
 use self::hierarchy::Hierarchy;
 use self::view::View;
 use self::witness::climb;
-use crate::slots::largest_distance;
+use crate::meter::Meter;
+use crate::span::Span;
 
 /// This share of the largest distance is added to every tolerance. It covers arithmetic on branch
 /// lengths that were written to 12 digits.
-const SLACK: f64 = 1e-10;
+const FORGIVEN_SHARE: f64 = 1e-10;
 
 /// How often a hierarchy is refitted in parallel before the best one is found on one thread.
 const REFITS: usize = 7;
@@ -80,7 +80,7 @@ impl Verdict {
     }
 
     fn held(excess: f64, slack: f64) -> Self {
-        let excess = if excess > slack { denoise(excess, slack / SLACK) } else { 0.0 };
+        let excess = if excess > slack { denoise(excess, slack / FORGIVEN_SHARE) } else { 0.0 };
         Self { witness: Vec::new(), excess }
     }
 }
@@ -94,22 +94,23 @@ pub fn default_tolerance<C>(matrix: &Matrix<C>) -> f64 {
 }
 
 /// Whether `matrix` meets `condition` within `tolerance`. It must have no missing distances.
-pub fn check<C: Cell>(
+pub fn check<'a, C: Cell>(
     matrix: &Matrix<C>,
     condition: Condition,
     tolerance: f64,
-    progress: &Progress,
+    progress: impl Into<Option<&'a Progress>>,
 ) -> Result<Verdict> {
+    let meter = Meter::new(progress);
     let (distances, size) = (&matrix.distances, matrix.taxa.len());
-    let slack = SLACK * largest_distance(matrix)?;
+    let slack = FORGIVEN_SHARE * Span::of_complete(matrix)?.largest;
     let limit = tolerance + slack;
     let members = if condition == Condition::Ultrametric { 3 } else { 4 };
     let guess = climb(distances, (0..members).map(|member| member * size / members).collect());
     let found = match condition {
         _ if guess.excess > limit => Some(guess.members),
         _ if size < 3 => None,
-        Condition::Ultrametric => examine(&View::plain(matrix), limit, limit, progress).err(),
-        Condition::Additive => bad_quartet(matrix, limit, progress),
+        Condition::Ultrametric => examine(&View::plain(matrix), limit, limit, meter).witness(),
+        Condition::Additive => bad_quartet(matrix, limit, meter),
     };
     Ok(match found {
         Some(members) => climb(distances, members).into_verdict(distances),
@@ -117,39 +118,55 @@ pub fn check<C: Cell>(
     })
 }
 
-fn bad_quartet<C: Cell>(matrix: &Matrix<C>, limit: f64, progress: &Progress) -> Option<Vec<usize>> {
-    let first = match examine(&View::from_base(matrix, 0), limit, limit / 2.0, progress) {
-        Ok(fit) => fit,
-        Err(quartet) => return Some(quartet),
+fn bad_quartet<C: Cell>(matrix: &Matrix<C>, limit: f64, meter: Meter) -> Option<Vec<usize>> {
+    let first = match examine(&View::from_base(matrix, 0), limit, limit / 2.0, meter) {
+        Examined::Clear(fit) => fit,
+        Examined::Broken(quartet) => return Some(quartet),
     };
     // The largest sum of a bad quartet is of two pairs, whose residuals together pass the limit.
     let bases = first.rows_above(limit / 2.0);
-    progress.start("checking quartets", bases.len() as u64);
+    meter.start("checking quartets", bases.len() as u64);
     bases.into_iter().find_map(|base| {
-        let outcome = examine(&View::from_base(matrix, base), limit, limit, &Progress::default());
-        progress.advance(1);
-        outcome.err()
+        let outcome = examine(&View::from_base(matrix, base), limit, limit, Meter::default());
+        meter.advance(1);
+        outcome.witness()
     })
 }
 
-/// A triple of `view` with an excess over `limit`, after its base, as the error. Otherwise a fit
-/// whose residuals span no more than `close`, or else the best fit there is.
-fn examine<C: Cell>(
-    view: &View<C>,
-    limit: f64,
-    close: f64,
-    progress: &Progress,
-) -> Result<Fit, Vec<usize>> {
+/// What the triples of a view are like.
+enum Examined {
+    /// The base, if any, and a triple with too great an excess.
+    Broken(Vec<usize>),
+    /// There is none, as this fit has shown.
+    Clear(Fit),
+}
+
+impl Examined {
+    fn witness(self) -> Option<Vec<usize>> {
+        match self {
+            Self::Broken(members) => Some(members),
+            Self::Clear(_) => None,
+        }
+    }
+}
+
+/// Looks for a triple of `view` with an excess over `limit`. If there is none, the fit's residuals
+/// span no more than `close`, or else it is the best fit there is.
+fn examine<C: Cell>(view: &View<C>, limit: f64, close: f64, meter: Meter) -> Examined {
     let mut fit = Fit::new(view, Hierarchy::flat(view.size()));
     let mut links = Vec::new();
     for round in 0..=REFITS {
         if fit.range() <= close {
-            return Ok(fit);
+            return Examined::Clear(fit);
         }
         if round > 0 {
             // Unless the violations are slight, the worst row is part of one.
             let suspects = fit.rows_above(limit);
-            fit.clear_rows(view, &suspects[..suspects.len().min(1)], limit, progress)?;
+            if let Some(members) =
+                fit.witness_among(view, &suspects[..suspects.len().min(1)], limit, meter)
+            {
+                return Examined::Broken(members);
+            }
             if fit.overshoot() <= limit / 1000.0 {
                 break;
             }
@@ -161,5 +178,6 @@ fn examine<C: Cell>(
         }
         fit = Fit::new(view, Hierarchy::new(view.size(), &mut links));
     }
-    fit.clear_rows(view, &fit.rows_above(limit), limit, progress).map(|()| fit)
+    let found = fit.witness_among(view, &fit.rows_above(limit), limit, meter);
+    found.map_or(Examined::Clear(fit), Examined::Broken)
 }

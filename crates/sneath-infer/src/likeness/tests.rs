@@ -45,7 +45,7 @@ fn worst(matrix: &Matrix, condition: Condition) -> f64 {
 
 /// The verdict if it is no, after testing that its witness is true.
 fn failure(matrix: &Matrix, condition: Condition, tolerance: f64) -> Option<Verdict> {
-    let verdict = check(matrix, condition, tolerance, &Progress::default()).unwrap();
+    let verdict = check(matrix, condition, tolerance, None).unwrap();
     if verdict.holds() {
         assert!(verdict.excess <= tolerance);
         return None;
@@ -78,11 +78,12 @@ fn verdicts_turn_exactly_at_the_worst_excess() {
         if worst > 0.0 {
             assert_eq!(failure(&noisy, condition, worst - 0.5).unwrap().excess, worst);
             // The local search must not hide a fault of the exact one.
-            let progress = Progress::default();
+            let meter = Meter::default();
             let limit = worst - 0.5;
             assert!(match condition {
-                Ultrametric => examine(&View::plain(&noisy), limit, limit, &progress).is_err(),
-                Additive => bad_quartet(&noisy, limit, &progress).is_some(),
+                Ultrametric =>
+                    examine(&View::plain(&noisy), limit, limit, meter).witness().is_some(),
+                Additive => bad_quartet(&noisy, limit, meter).is_some(),
             });
         }
     }
@@ -128,7 +129,7 @@ fn one_wrong_cell_among_many_is_found_alike_by_any_number_of_threads() {
 fn deltas_are_the_means_over_quartets() {
     let (size, mut rng) = (13, ChaCha8Rng::seed_from_u64(4));
     let noise = matrix(size, |_, _| rng.random_range(1..5).into());
-    let found = deltas(&noise, Sampling { quartets: 1, seed: 1 }, &Progress::default()).unwrap();
+    let found = deltas(&noise, Sampling { quartets: 1, seed: 1 }, None).unwrap();
     assert!(found.exact && found.quartets == 220);
     for taxon in 0..size {
         let quartets = (0..size).combinations(4).filter(|quartet| quartet.contains(&taxon));
@@ -144,9 +145,8 @@ fn sampled_deltas_are_near_the_exact_ones_and_ignore_row_order() {
     let (size, mut rng) = (251, ChaCha8Rng::seed_from_u64(5));
     let tree = tree_like(size, Additive, &mut rng);
     let noisy = matrix(size, |i, j| tree.distances.get(i, j) + rng.random_range(0..=i / 40) as f64);
-    let score = |matrix: &Matrix, quartets| {
-        deltas(matrix, Sampling { quartets, seed: 1 }, &Progress::default()).unwrap()
-    };
+    let score =
+        |matrix: &Matrix, quartets| deltas(matrix, Sampling { quartets, seed: 1 }, None).unwrap();
     let (exact, sampled) = (score(&noisy, u64::MAX), score(&noisy, 1000));
     assert!(exact.exact && !sampled.exact && (exact.overall - sampled.overall).abs() < 0.003);
     assert!(exact.by_taxon.iter().zip(&sampled.by_taxon).all(|(a, b)| (a - b).abs() < 0.06));

@@ -6,7 +6,6 @@
 
 use fearless_simd::dispatch;
 use itertools::izip;
-use sneath_io::Progress;
 use sneath_io::number::denoise;
 use sneath_machine::parallel::Team;
 use sneath_machine::simd;
@@ -15,6 +14,7 @@ use sneath_matrix::{Cell, Taxa, Triangle};
 use super::dendrogram::Merge;
 use super::neighbours::{Nearest, Neighbours, VACANT};
 use super::rule::{Linkage, Rule};
+use crate::meter::Meter;
 use crate::slots::{BLOCK, Lane, Slots, in_blocks};
 
 const KEPT_ROWS: usize = 8;
@@ -31,12 +31,12 @@ struct Cluster {
 }
 
 /// All distances from one cluster.
-struct Row {
+struct ClusterRow {
     from: Rank,
     blocks: Vec<Neighbours>,
 }
 
-impl Row {
+impl ClusterRow {
     fn get(&self, slot: usize) -> f64 {
         self.blocks[slot / BLOCK].distances[slot % BLOCK]
     }
@@ -55,7 +55,7 @@ pub(super) struct Chain<C> {
     /// The cluster in each slot.
     ranks: Vec<Lane<f64>>,
     /// The most recently used last.
-    rows: Vec<Row>,
+    rows: Vec<ClusterRow>,
     spare_blocks: Vec<Vec<Neighbours>>,
 }
 
@@ -75,9 +75,9 @@ impl<C: Cell> Chain<C> {
     }
 
     /// All merges, each after those it builds on.
-    pub fn run(mut self, progress: &Progress) -> Vec<Merge> {
+    pub fn run(mut self, meter: Meter) -> Vec<Merge> {
         let work = |clusters: usize| (clusters * clusters) as u64;
-        progress.start("clustering", work(self.slots.clusters()) - 1);
+        meter.start("clustering", work(self.slots.clusters()) - 1);
         let (mut merges, mut chain) = (Vec::new(), Vec::new());
         while let clusters @ 2.. = self.slots.clusters() {
             let tip = chain.pop().unwrap_or(0);
@@ -92,7 +92,7 @@ impl<C: Cell> Chain<C> {
                 } else {
                     self.merge(other, row)
                 });
-                progress.advance(work(clusters) - work(clusters - 1));
+                meter.advance(work(clusters) - work(clusters - 1));
             } else {
                 chain.extend([tip, nearest.rank as Rank]);
                 self.keep_row(row);
@@ -101,7 +101,7 @@ impl<C: Cell> Chain<C> {
         merges
     }
 
-    fn take_row(&mut self, from: Rank) -> Row {
+    fn take_row(&mut self, from: Rank) -> ClusterRow {
         if let Some(kept) = self.rows.iter().position(|row| row.from == from) {
             return self.rows.remove(kept);
         }
@@ -117,10 +117,10 @@ impl<C: Cell> Chain<C> {
             });
         });
         self.occupy(slot, from);
-        Row { from, blocks }
+        ClusterRow { from, blocks }
     }
 
-    fn keep_row(&mut self, row: Row) {
+    fn keep_row(&mut self, row: ClusterRow) {
         if self.rows.len() == KEPT_ROWS {
             self.spare_blocks.push(self.rows.remove(0).blocks);
         }
@@ -128,7 +128,7 @@ impl<C: Cell> Chain<C> {
     }
 
     /// Merges `other` into `first`, which is first by name.
-    fn merge(&mut self, mut first: Row, other: Row) -> Merge {
+    fn merge(&mut self, mut first: ClusterRow, other: ClusterRow) -> Merge {
         let (a, b) = (self.clusters[first.from], self.clusters[other.from]);
         let rule = self.linkage.rule(a.size, b.size);
         let distance = match (rule, first.get(b.slot)) {
@@ -164,7 +164,7 @@ impl<C: Cell> Chain<C> {
     }
 
     /// Brings the kept rows up to date with a merge that emptied or refilled `slots`.
-    fn patch_rows(&mut self, merged: &Row, slots: [usize; 2]) {
+    fn patch_rows(&mut self, merged: &ClusterRow, slots: [usize; 2]) {
         for row in &mut self.rows {
             for slot in slots {
                 let block = &mut row.blocks[slot / BLOCK];

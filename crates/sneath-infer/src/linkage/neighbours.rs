@@ -8,17 +8,23 @@ use crate::slots::{BLOCK, Gap, Lane, load, vectors, vectors_mut};
 /// distances.
 pub(super) const VACANT: f64 = f64::INFINITY;
 
-/// Distances that agree in all but this many last bits differ only by rounding, and tie.
-const NOISE_BITS: u32 = 8;
+/// How many neighbouring floats differ only by rounding, and so tie.
+const FLOATS_IN_A_TIE: u64 = 256;
 
 /// The greatest distance that ties with `distance`.
+///
+/// "Within so much of each other" would not do: if a ties with b and b with c but not a with c, the
+/// chain can circle. So the floats are cut into fixed runs, and those of one run tie. Read as
+/// integers, the bits of positive floats count them in order, so a run is a range of integers. Round
+/// numbers such as 0.5 have bits that are multiples of the run's length, and are put in the middle
+/// of their runs, so that an error to either side keeps them there.
 #[inline(always)]
 fn tie_limit(distance: f64) -> f64 {
-    let half = 1 << (NOISE_BITS - 1);
-    // Round numbers lie in the middle of their range, not at its edge.
-    let bits =
-        ((distance.clamp(f64::MIN_POSITIVE, 1e300).to_bits() + half) | (2 * half - 1)) - half;
-    f64::from_bits(bits)
+    let half = FLOATS_IN_A_TIE / 2;
+    // Zero has no floats below it, and infinity none above.
+    let number = distance.clamp(f64::MIN_POSITIVE, 1e300).to_bits();
+    let middle = (number + half) / FLOATS_IN_A_TIE * FLOATS_IN_A_TIE;
+    f64::from_bits(middle + half - 1)
 }
 
 /// The closest of some clusters. Lesser is closer, or as close and earlier by name.

@@ -1,12 +1,11 @@
 use itertools::Itertools;
-use sneath_io::Progress;
 use sneath_matrix::{Cell, Farris, Matrix};
 
 use super::{Dendrogram, Linkage, Merge, cluster};
 use crate::testing::{Shape, assert_close, matrix, paths, shuffled, tree_distances, with_threads};
 
 fn dendrogram<C: Cell>(matrix: Matrix<C>, linkage: Linkage) -> Dendrogram {
-    cluster(matrix, linkage, &Progress::default()).unwrap()
+    cluster(matrix, linkage, None).unwrap()
 }
 
 #[test]

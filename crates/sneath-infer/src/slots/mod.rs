@@ -5,12 +5,9 @@
 //! Slots are handled in blocks: one block is a unit of work for a thread, and what is known
 //! about its slots is held in arrays that vector loops run over.
 
-mod largest;
 mod strip;
 
 use fearless_simd::{f64x8, prelude::*};
-pub(crate) use largest::{LIMIT, largest_distance};
-
 use sneath_matrix::{Cell, Triangle};
 pub(crate) use strip::Strip;
 
@@ -150,19 +147,28 @@ pub(crate) fn vectors_mut<T>(lane: &mut Lane<T>) -> &mut [[T; LANES]] {
     lane.as_chunks_mut().0
 }
 
-/// Visits the places in a lane whose values are at most `limit`.
-#[inline(always)]
-pub(crate) fn for_each_within<S: Simd>(
-    simd: S,
-    lane: &Lane<f64>,
-    limit: f64,
-    mut visit: impl FnMut(usize),
-) {
-    for (index, values) in vectors(lane).iter().enumerate() {
-        let mut within = load(simd, values).simd_le(limit).to_bitmask();
-        while within != 0 {
-            visit(index * LANES + within.trailing_zeros() as usize);
-            within &= within - 1;
+/// Some of the places of a lane, as one bit each.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Places([u64; BLOCK / 64]);
+
+impl Places {
+    /// Those whose values are at most `limit`.
+    #[inline(always)]
+    pub fn within<S: Simd>(simd: S, lane: &Lane<f64>, limit: f64) -> Self {
+        let mut bytes = [0; BLOCK / LANES];
+        for (byte, values) in bytes.iter_mut().zip(vectors(lane)) {
+            *byte = load(simd, values).simd_le(limit).to_bitmask() as u8;
         }
+        Self(std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word])))
+    }
+
+    #[inline(always)]
+    pub fn iter(mut self) -> impl Iterator<Item = usize> + Clone {
+        std::iter::from_fn(move || {
+            let (word, bits) = self.0.iter_mut().enumerate().find(|(_, bits)| **bits != 0)?;
+            let place = 64 * word + bits.trailing_zeros() as usize;
+            *bits &= *bits - 1;
+            Some(place)
+        })
     }
 }

@@ -1,73 +1,10 @@
-//! An unrooted binary tree that can be rearranged, and its layout for a sweep.
+//! A topology laid out for a sweep.
 
 use std::ops::Range;
 
-use sneath_error::{Error, Result};
-use sneath_matrix::Taxa;
-use sneath_tree::Tree;
+use crate::topology::{Topology, without};
 
-/// Each node's neighbours. Nodes keep the numbers that they had in the start tree.
-#[derive(Clone, Debug)]
-pub(super) struct Topology {
-    /// A tip uses only the first.
-    neighbours: Vec<[usize; 3]>,
-    taxon: Vec<Option<usize>>,
-}
-
-/// Takes `node` and the subtree behind its neighbour `subtree` to the middle of the edge `target`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Regraft {
-    pub node: usize,
-    pub subtree: usize,
-    pub target: [usize; 2],
-}
-
-impl Topology {
-    /// Refuses a tree that is not binary with a three-way root, or not on exactly these taxa.
-    pub fn new(tree: &Tree, taxa: &Taxa) -> Result<Self> {
-        let mut placed = vec![false; taxa.len()];
-        let mut topology = Self { neighbours: Vec::new(), taxon: Vec::new() };
-        for node in tree.nodes() {
-            let around: Vec<_> = tree.parent(node).into_iter().chain(tree.children(node)).collect();
-            let (neighbours, taxon) = match around[..] {
-                [a, b, c] => ([a, b, c], None),
-                [a] if tree.is_tip(node) => {
-                    let name = tree.label(node);
-                    let taxon = taxa.index_of(name).filter(|&taxon| !placed[taxon]);
-                    let taxon = taxon.ok_or_else(|| {
-                        Error::new(format!("the tip '{name}' is repeated or not in the matrix"))
-                    })?;
-                    placed[taxon] = true;
-                    ([a; 3], Some(taxon))
-                }
-                _ => return Err(Error::new("the start tree is not binary with a three-way root")),
-            };
-            topology.neighbours.push(neighbours);
-            topology.taxon.push(taxon);
-        }
-        match placed.iter().position(|&placed| !placed) {
-            Some(taxon) => Err(Error::new(format!("the start tree lacks '{}'", &taxa[taxon]))),
-            None => Ok(topology),
-        }
-    }
-
-    pub fn neighbours(&self, node: usize) -> [usize; 3] {
-        self.neighbours[node]
-    }
-
-    pub fn apply(&mut self, Regraft { node, subtree, target: [near, far] }: Regraft) {
-        let [a, b] = without(self.neighbours[node], subtree);
-        for (at, old, new) in [(a, node, b), (b, node, a), (near, far, node), (far, near, node)] {
-            self.neighbours[at]
-                .iter_mut()
-                .filter(|link| **link == old)
-                .for_each(|link| *link = new);
-        }
-        self.neighbours[node] = [subtree, near, far];
-    }
-}
-
-/// A topology in preorder from its node 0. A place names both a node and the edge above it.
+/// A topology in preorder from its last node. A place names both a node and the edge above it.
 #[derive(Debug, Default)]
 pub(super) struct Layout {
     pub places: Vec<Place>,
@@ -106,9 +43,9 @@ impl Layout {
 
     pub fn new(topology: &Topology) -> Self {
         let mut layout = Self::default();
-        let mut pending = vec![(0, Self::ROOT, 0)];
+        let mut pending = vec![(topology.neighbours().len() - 1, Self::ROOT, 0)];
         while let Some((node, parent, depth)) = pending.pop() {
-            let (place, taxon) = (layout.places.len(), topology.taxon[node]);
+            let (place, taxon) = (layout.places.len(), (node < topology.tips()).then_some(node));
             let tips_before = layout.tips.len();
             layout.places.push(Place { node, taxon, parent, depth, end: place + 1, tips_before });
             if let Some(taxon) = taxon {
@@ -116,7 +53,7 @@ impl Layout {
                 layout.tips.push(Tip { place, taxon, depth });
             } else {
                 let above = layout.places[parent].node;
-                let below = topology.neighbours[node].into_iter().filter(|&next| next != above);
+                let below = topology.around(node).into_iter().filter(|&next| next != above);
                 pending.extend(below.rev().map(|child| (child, place, depth + 1)));
             }
         }
@@ -154,6 +91,18 @@ impl Layout {
     /// The end of `edge` that is not `place`.
     pub fn other_end(&self, edge: usize, place: usize) -> usize {
         if edge == place { self.places[edge].parent } else { edge }
+    }
+
+    /// By place, how many of the taxa below it are `marked`.
+    pub fn count_below(&self, marked: &[bool]) -> Vec<usize> {
+        let mut counts = vec![0; self.places.len()];
+        for edge in self.edges().rev() {
+            let Place { taxon, parent, .. } = self.places[edge];
+            counts[edge] +=
+                usize::from(taxon.is_some_and(|taxon| marked.get(taxon) == Some(&true)));
+            counts[parent] += counts[edge];
+        }
+        counts
     }
 
     /// The tips below an edge.
@@ -201,14 +150,5 @@ impl Layout {
         }
         path.push(a);
         path
-    }
-}
-
-/// The other two of three.
-pub(super) fn without([a, b, c]: [usize; 3], one: usize) -> [usize; 2] {
-    match one {
-        _ if one == a => [b, c],
-        _ if one == b => [a, c],
-        _ => [a, b],
     }
 }

@@ -1,40 +1,23 @@
-//! How much memory a job may use, so that too big is a refusal and not a killed process.
+//! What Linux says of memory.
 
 use std::fs;
 use std::path::Path;
 
-/// Needs below this are granted without asking the system.
-const TRIVIAL: u64 = 16 << 20;
-
-/// One part in this many is kept back for the page tables, bounds and buffers that come with
-/// anything large.
-const RESERVE: u64 = 32;
-
-/// The bytes available, if that is less than `needed`.
-///
-/// Counts free memory, the limits of every enclosing cgroup (Slurm and containers set these) and
-/// `ulimit -v`. Where the system does not say, nothing is short.
-pub fn shortfall(needed: u64) -> Option<u64> {
-    if needed < TRIVIAL {
-        return None;
-    }
+/// The free memory, within the limits of every enclosing cgroup. Slurm and containers set these.
+pub fn free() -> Option<u64> {
     let machine = field(&read("/proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
     let cgroup = cgroup_room(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
-    let room = [machine, cgroup, address_room()].into_iter().flatten().min()?;
-    Some(room - room / RESERVE).filter(|&room| room < needed)
+    machine.into_iter().chain(cgroup).min()
 }
 
-/// Bytes as people read them: `3.2 GB`, `640 MB`.
-pub fn size(bytes: u64) -> String {
-    match bytes as f64 {
-        bytes if bytes >= 1e12 => format!("{:.1} TB", bytes / 1e12),
-        bytes if bytes >= 1e9 => format!("{:.1} GB", bytes / 1e9),
-        bytes => format!("{:.0} MB", bytes / 1e6),
-    }
+/// The memory that this process holds, in swap too.
+pub fn held() -> u64 {
+    let status = read("/proc/self/status");
+    ["RssAnon:", "VmSwap:"].iter().filter_map(|key| field(&status, key)).sum::<u64>() << 10
 }
 
 /// What `ulimit -v` leaves, if it is set.
-pub(crate) fn address_room() -> Option<u64> {
+pub fn address_room() -> Option<u64> {
     let limit = field(&read("/proc/self/limits"), "Max address space")?;
     let used = field(&read("/proc/self/status"), "VmSize:")? << 10;
     Some(limit.saturating_sub(used))
