@@ -14,6 +14,7 @@ mod reporter;
 mod samples;
 mod shard;
 mod subset;
+mod threshold;
 mod tool;
 pub mod tools;
 mod trace;

@@ -3,6 +3,7 @@
 mod cell;
 mod farris;
 mod matrix;
+pub mod pairs;
 mod read;
 mod source;
 mod storage;
@@ -13,7 +14,7 @@ pub mod write;
 pub use cell::Cell;
 pub use farris::Farris;
 pub use matrix::{Matrix, Parts};
-pub use read::{ClosePairs, Reader, Symmetrize};
+pub use read::{ClosePairs, GoodPairs, Reader, Symmetrize};
 pub use source::{DistanceRow, DistanceSource};
 pub use storage::TooBig;
 pub use taxa::Taxa;

@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use sneath_error::{Error, ErrorKind, Result};
 
+use crate::pairs::Listing;
 use crate::{Cell, Taxa, Triangle};
 
 /// A symmetric matrix with a zero diagonal, and a name for each row.
@@ -35,6 +36,8 @@ pub struct Parts<C = f64> {
     /// The fixed number of decimals that the file printed, if it kept to one. It bounds the
     /// rounding error of the distances.
     pub decimals: Option<u8>,
+    /// What the file said about itself, if it was a list of pairs.
+    pub listing: Listing,
 }
 
 impl<C> Deref for Matrix<C> {
@@ -51,7 +54,7 @@ impl<C: Cell> Matrix<C> {
         if taxa.len() != distances.size() {
             return Err(misfit(taxa.len(), distances.size(), "rows"));
         }
-        Ok(Self(Parts { taxa, distances, decimals: None }))
+        Ok(Self(Parts { taxa, distances, decimals: None, listing: Listing::default() }))
     }
 
     /// The matrix with `distance(i, j)` for each pair `j < i`.
@@ -78,7 +81,12 @@ impl<C: Cell> Matrix<C> {
     /// A copy, if it fits in memory.
     pub fn try_clone(&self) -> Result<Self> {
         let distances = self.distances.try_clone()?;
-        Ok(Self(Parts { taxa: self.taxa.clone(), distances, ..self.0 }))
+        Ok(Self(Parts {
+            taxa: self.taxa.clone(),
+            distances,
+            listing: self.listing.clone(),
+            ..self.0
+        }))
     }
 
     /// Takes the matrix apart, for a method that works in its cells.
@@ -101,6 +109,7 @@ impl<C: Cell> Matrix<C> {
         let taxa = Taxa::from_names(order.iter().map(|&taxon| &self.taxa[taxon]))?;
         self.0.distances.select(order)?;
         self.0.taxa = taxa;
+        self.0.listing.select(order);
         Ok(())
     }
 }

@@ -29,7 +29,7 @@ mod read;
 pub use alignment::{Alignment, MAX_SITES};
 pub use alphabet::{Ambiguous, DataType};
 pub use cause::SampleFault;
-pub use distances::{ClosePair, Closeness, Distances, Workspace};
+pub use distances::{Distances, Workspace};
 pub use model::Model;
 pub use options::{Access, Deletion, Options, Undefined};
 pub use packed::{Characters, Varying};

@@ -1,6 +1,7 @@
 //! `distconv`: matrix or tree → matrix.
 
 mod list;
+mod mst;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -75,6 +76,13 @@ pub struct Distconv {
     #[arg(ignore_case = true, hide_possible_values = true)]
     symmetrize: Option<Symmetrize>,
 
+    /// List only the minimum spanning tree
+    ///
+    /// Its pairs give distclust the single-linkage clusters at every threshold, and treedraw a
+    /// network. Ties go by name. With --missing there may be several trees.
+    #[arg(long)]
+    mst: bool,
+
     /// Accept missing distances, and write them as NA
     #[arg(long)]
     missing: bool,
@@ -115,7 +123,7 @@ impl Tool for Distconv {
         &self.common
     }
 
-    fn run(&self, out: &mut Output, _reporter: &Reporter) -> Result<ExitCode> {
+    fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
         let lists = Lists {
             keep: self.keep.as_deref().map(List::of_names).transpose()?,
             drop: self.drop.as_deref().map(List::of_names).transpose()?,
@@ -130,7 +138,12 @@ impl Tool for Distconv {
                 None if is_computed => Digits::without_noise(&matrix.distances),
                 None => Digits::preserving(&matrix.distances),
             };
-            write::matrix(out, &matrix, self.matrix_output.format(), digits)?;
+            if self.mst {
+                let format = self.matrix_output.format;
+                mst::write(out, &matrix, format, digits, reporter).map_err(|e| origin.blame(e))?;
+            } else {
+                write::matrix(out, &matrix, self.matrix_output.format(), digits)?;
+            }
         }
         Ok(ExitCode::SUCCESS)
     }

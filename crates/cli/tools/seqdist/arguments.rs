@@ -8,6 +8,7 @@ use crate::common::Common;
 use crate::matrix_output::MatrixOutput;
 use crate::replicates::Replicates;
 use crate::samples::SampleOptions;
+use crate::threshold::Threshold;
 use crate::values::non_negative;
 
 /// Distances between aligned sequences or allele profiles
@@ -31,20 +32,28 @@ pub struct Seqdist {
 
     /// Only the samples of FILE against the input
     ///
-    /// The output is long, or a rectangular tsv or csv with a row for each query.
+    /// The output is long, or a rectangular tsv or csv with a row for each query. With
+    /// --max-dist, a query with no match has NA for its partner and its distance.
     #[arg(long, value_name = "FILE", conflicts_with = "bootstrap")]
     pub(super) query: Option<PathBuf>,
 
     /// List only the pairs at most D apart
     ///
-    /// The output is long. A sample with no such pair is paired with itself.
-    #[arg(long, value_name = "D", value_parser = non_negative, allow_negative_numbers = true)]
-    #[arg(conflicts_with = "bootstrap")]
-    pub(super) max_dist: Option<f64>,
+    /// A sample with no such pair is paired with itself. A whole number such as 5 is a count of
+    /// differences, and needs -m count; under other models write 5.0.
+    #[arg(long, value_name = "D", allow_negative_numbers = true, conflicts_with = "bootstrap")]
+    pub(super) max_dist: Option<Threshold>,
+
+    /// List only the minimum spanning tree
+    ///
+    /// Its pairs give distclust the single-linkage clusters at every threshold, and treedraw a
+    /// network. Ties go by name. A poor sample is a leaf on its nearest good one.
+    #[arg(long, conflicts_with_all = ["bootstrap", "shard", "query", "nearest"])]
+    pub(super) mst: bool,
 
     /// List only the K nearest to each sample
     ///
-    /// The output is long, with the sample first and the nearest first; ties go by name.
+    /// Each sample is in the first column, with its nearest first; ties go by name.
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     #[arg(conflicts_with = "bootstrap")]
     pub(super) nearest: Option<u32>,

@@ -1,22 +1,17 @@
 //! The `seqdist` tool.
 
 mod arguments;
-mod report;
+mod poor;
 
-use std::io::Write;
-use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use itertools::Itertools;
 use sneath_error::{Error, Result};
-use sneath_machine::Spares;
-use sneath_machine::parallel::map_ordered;
-use sneath_matrix::write::{Digits, Format};
-use sneath_seq::{Closeness, Distances, Model, Options, Undefined};
+use sneath_matrix::pairs::{Closeness, Spanning};
+use sneath_matrix::write::{self, Content, Digits, Format, Part, Samples, Stream};
+use sneath_seq::{Distances, Model, Options, Undefined};
 
 pub use arguments::Seqdist;
-use report::Report;
 
 use crate::Tool;
 use crate::common::Common;
@@ -24,6 +19,7 @@ use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::output::Output;
 use crate::reporter::Reporter;
 use crate::shard::Shard;
+use crate::threshold::Threshold;
 
 impl Tool for Seqdist {
     const NAME: &str = "seqdist";
@@ -35,13 +31,16 @@ impl Tool for Seqdist {
                 result.",
         output: "A matrix that nj, upgma and distclust read. Counts are integers; other distances \
                  have six decimals, and more for alignments over 1,000 sites. The long form has \
-                 the columns a, b, distance and sites, the number that the pair shares.",
+                 the columns a, b, distance and sites, the number that the pair shares. Lists of \
+                 chosen pairs add complete, which says what they hold, and poor, which marks \
+                 samples with under 90% of the median number of known sites.",
         exit_status: USUAL_EXIT_STATUS,
         examples: &[
             ("Build a tree", "seqdist rrna.fasta | nj"),
             ("Allow for unequal rates", "seqdist -m tn93 --gamma 0.5 -O tsv rrna.fasta"),
             ("Add supports to the tree", "seqdist --bootstrap 100 rrna.fasta | nj | treesupport"),
             ("List genomes within five SNPs", "seqdist -m count --max-dist 5 outbreak.fasta"),
+            ("Span profiles by their shortest links", "seqdist --mst profiles.tsv"),
             ("Find each sample's nearest profiles", "seqdist --nearest 3 profiles.tsv"),
             ("Compare proteins by maximum likelihood", "seqdist -m wag protein.fasta"),
         ],
@@ -74,20 +73,29 @@ impl Tool for Seqdist {
 }
 
 impl Seqdist {
-    fn closeness(&self) -> Option<Closeness> {
-        let nearest = self.nearest.map(|nearest| nearest as usize);
-        (self.max_dist.is_some() || nearest.is_some())
-            .then_some(Closeness { max_distance: self.max_dist, nearest })
-    }
-
     fn format(&self) -> Result<Format> {
-        match (self.output.format, self.closeness().is_some(), self.query.is_some()) {
+        let chooses_pairs = self.max_dist.is_some() || self.nearest.is_some() || self.mst;
+        match (self.output.format, chooses_pairs, self.query.is_some()) {
             (_, false, false) => Ok(self.output.format()),
             (None | Some(Format::Long), ..) => Ok(Format::Long),
             (Some(table @ (Format::Tsv | Format::Csv)), false, true) => Ok(table),
-            (_, true, _) => Err(Error::new("--max-dist and --nearest write only -O long")),
+            (_, true, _) => Err(Error::new("--max-dist, --nearest and --mst write only -O long")),
             (_, false, true) => Err(Error::new("--query writes only -O long, tsv or csv")),
         }
+    }
+
+    /// The limit of `--max-dist`, unless it is a count and the distances are not.
+    fn max_distance(&self, distances: &Distances) -> Result<Option<f64>> {
+        let Some(Threshold { distance, looks_counted }) = self.max_dist else { return Ok(None) };
+        let model = distances.model();
+        if looks_counted && model != Model::Count {
+            let message = format!(
+                "--max-dist {distance} looks like a count, but {model} gives changes per site"
+            );
+            let help = format!("add -m count, or write {distance}.0 if changes per site are meant");
+            return Err(Error::new(message).help(help));
+        }
+        Ok(Some(distance))
     }
 
     /// Enough decimals for one difference to show three digits.
@@ -100,7 +108,7 @@ impl Seqdist {
         })
     }
 
-    /// Writes this shard of the matrix and its replicates, all threads sharing one stream of blocks.
+    /// Writes this shard of the result and its replicates.
     fn write(
         &self,
         out: &mut Output,
@@ -108,44 +116,36 @@ impl Seqdist {
         format: Format,
         reporter: &Reporter,
     ) -> Result<()> {
-        let report = Report::new(&distances, format, self.digits(&distances), self.closeness());
-        let work = |row| report.columns(row).len() + 1;
+        let (digits, max_distance) = (self.digits(&distances), self.max_distance(&distances)?);
+        let content = match (max_distance, self.nearest.map(|nearest| nearest as usize)) {
+            (None, None) => Content::All(format),
+            (_, nearest) => Content::Close(Closeness { max_distance, nearest }),
+        };
+        let queries = distances.has_queries().then(|| distances.rows());
+        let is_list = matches!(content, Content::Close(_)) || queries.is_some() || self.mst;
+        let poor = match (is_list && format == Format::Long, self.samples.max_missing) {
+            (true, _) => poor::marked(&distances, reporter),
+            (false, None) => poor::check_matrix(&distances).map(|()| Vec::new())?,
+            (false, Some(_)) => Vec::new(),
+        };
+        if self.mst {
+            let spanning = Spanning { poor: &poor, max_distance, digits };
+            return write::spanning_tree(out, &*distances, &spanning, &reporter.progress);
+        }
+
+        let samples = Samples { taxa: distances.columns(), queries, poor: &poor };
+        let stream = Stream::new(samples, content, digits)?;
         let shard = self.replicates.shard.unwrap_or(Shard::WHOLE);
-        let (matrices, shard) = match self.replicates.bootstrap {
+        let (numbers, shard) = match self.replicates.bootstrap {
             Some(replicates) => (shard.share(1 + replicates as usize, |_| 1), Shard::WHOLE),
             None => (0..1, shard),
         };
-        let rows = shard.share(distances.rows().len(), work);
-        let work_of = |rows: Range<usize>| rows.map(work).sum::<usize>() as u64;
-        reporter.progress.start("measuring", matrices.len() as u64 * work_of(rows.clone()));
-        // A shard with no rows may still have the header or the footer to write.
-        let blocks = distances.blocks(rows.clone()).pad_using(1, |_| rows.clone()).collect_vec();
-        let matrix = |number| match number {
+        let rows = shard.share(distances.rows().len(), |row| stream.work(row));
+        let part = Part { rows, is_first: shard.is_first(), is_last: shard.is_last() };
+        let source = |number| match number {
             0 => Ok(Arc::clone(&distances)),
             _ => distances.replicate(self.replicates.seed, number as u64).map(Arc::new),
         };
-        let jobs = matrices
-            .map(matrix)
-            .map_ok(|matrix| itertools::repeat_n(matrix, blocks.len()).zip(&blocks));
-        let (texts, workspaces) = (Spares::<Vec<u8>>::default(), Spares::default());
-        let format_block = |(matrix, block): (Arc<Distances>, &Range<usize>)| {
-            let (mut text, mut workspace) = (texts.take(), workspaces.take());
-            text.clear();
-            if shard.is_first() && block.start == rows.start {
-                report.header(&mut text);
-            }
-            report.rows(&mut text, &matrix, block.clone(), &mut workspace)?;
-            if shard.is_last() && block.end == rows.end {
-                report.footer(&mut text);
-            }
-            workspaces.give(workspace);
-            reporter.progress.advance(work_of(block.clone()));
-            Ok(text)
-        };
-        map_ordered(jobs.flatten_ok(), format_block, |text| {
-            out.write_all(&text)?;
-            texts.give(text);
-            Ok(())
-        })
+        stream.write(out, numbers, source, part, &reporter.progress)
     }
 }

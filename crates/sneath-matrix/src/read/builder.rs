@@ -9,6 +9,7 @@ use super::shape::Shape;
 use super::sinks::{ABSOLUTE_NOISE, Sink};
 use super::text::{Decimals, Line};
 use crate::Taxa;
+use crate::pairs::{Listing, Notes};
 
 /// ANI programs score a genome a little under 100 against itself.
 const SELF_SIMILARITY_SLACK: f64 = 0.01;
@@ -27,6 +28,7 @@ pub(super) struct Builder<'a> {
     pub options: Options,
     /// The taxa in the order of their rows, where that is not the order of `taxa`.
     pub row_order: Option<Vec<usize>>,
+    pub notes: Notes,
     decimals: Decimals,
     sink: &'a mut dyn Sink,
     shape: Shape,
@@ -40,6 +42,7 @@ impl<'a> Builder<'a> {
             taxa: Taxa::default(),
             options,
             row_order: None,
+            notes: Notes::new(options.sets_poor_aside),
             decimals: Decimals::default(),
             sink,
             shape: Shape::Square,
@@ -117,8 +120,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self) -> Result<Labels> {
-        self.sink.finish(self.taxa.len()).map_err(|fault| fault.explain(&self.taxa))?;
-        Ok(Labels { taxa: self.taxa, decimals: self.decimals.fixed(), row_order: self.row_order })
+        let Self { taxa, row_order, notes: Notes { listing, .. }, .. } = self;
+        self.sink.finish(taxa.len()).map_err(|fault| listing.or_partial(fault.explain(&taxa)))?;
+        Ok(Labels { taxa, decimals: self.decimals.fixed(), row_order, listing })
     }
 }
 
@@ -127,6 +131,7 @@ pub(super) struct Labels {
     pub taxa: Taxa,
     pub decimals: Option<u8>,
     pub row_order: Option<Vec<usize>>,
+    pub listing: Listing,
 }
 
 impl Options {

@@ -18,6 +18,7 @@ use sneath_io::Input;
 
 use self::builder::Labels;
 use self::forms::DataSets;
+pub use self::sinks::GoodPairs;
 use self::sinks::{Close, Dense};
 use crate::{Cell, Matrix, Taxa};
 
@@ -37,6 +38,7 @@ struct Options {
     accept_missing: bool,
     similarity: Option<f64>,
     symmetrize: Option<Symmetrize>,
+    sets_poor_aside: bool,
 }
 
 /// The matrices of an input: PHYLIP, delimited tables, the long form, MEGA or Nexus.
@@ -88,8 +90,9 @@ impl<C: Cell> Reader<C> {
     fn read(&mut self) -> Result<Option<Matrix<C>>> {
         let mut dense = Dense::new(self.options)?;
         let labels = self.data_sets.read(&mut dense, self.options)?;
-        let Some(Labels { taxa, decimals, row_order }) = labels else { return Ok(None) };
-        let mut matrix = Matrix(crate::Parts { taxa, distances: dense.triangle, decimals });
+        let Some(Labels { taxa, decimals, row_order, listing }) = labels else { return Ok(None) };
+        let mut matrix =
+            Matrix(crate::Parts { taxa, distances: dense.triangle, decimals, listing });
         if let Some(order) = row_order {
             matrix.select(&order)?;
         }

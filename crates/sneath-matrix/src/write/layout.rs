@@ -89,13 +89,22 @@ impl<'a> Layout<'a> {
             }
             Format::Long => self.pairs().header(out, false),
             Format::Nexus => {
-                let dimensions = format!("  DIMENSIONS NTAX={count};\n");
-                out.extend(format!("#NEXUS\nBEGIN TAXA;\n{dimensions}  TAXLABELS").bytes());
+                let start = format!("#NEXUS\nBEGIN TAXA;\n  DIMENSIONS NTAX={count};\n  TAXLABELS");
+                out.extend(start.bytes());
                 self.column_names(out);
-                out.extend(format!(";\nEND;\nBEGIN DISTANCES;\n{dimensions}").bytes());
-                out.extend(b"  FORMAT TRIANGLE=LOWER DIAGONAL LABELS MISSING=?;\n  MATRIX\n");
+                out.extend(b";\nEND;\n");
+                self.later_header(out);
             }
         }
+    }
+
+    /// As [`header`](Self::header), for a matrix that follows another of the same taxa.
+    pub fn later_header(&self, out: &mut Vec<u8>) {
+        if self.format != Format::Nexus {
+            return self.header(out);
+        }
+        out.extend(format!("BEGIN DISTANCES;\n  DIMENSIONS NTAX={};\n", self.rows.len()).bytes());
+        out.extend(b"  FORMAT TRIANGLE=LOWER DIAGONAL LABELS MISSING=?;\n  MATRIX\n");
     }
 
     /// Appends row `row`, given its distances to [`columns`](Self::columns).

@@ -16,8 +16,11 @@
 mod digits;
 mod fit;
 mod layout;
+mod list;
 mod names;
 mod pairs;
+mod printed;
+mod stream;
 
 use std::io::Write;
 
@@ -26,8 +29,10 @@ use sneath_machine::{Spares, parallel};
 
 pub use digits::Digits;
 pub use layout::{Format, Layout};
+pub use list::spanning_tree;
 pub(crate) use names::{PHYLIP_WIDTH, is_formula};
 pub use pairs::Pairs;
+pub use stream::{Content, Part, Samples, Stream};
 
 use crate::{Cell, Matrix};
 

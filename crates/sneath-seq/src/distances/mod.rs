@@ -1,6 +1,6 @@
 //! The distances of an alignment, computed a block of rows at a time and never held whole.
 
-mod close;
+mod poor;
 mod prepare;
 mod source;
 mod undefined;
@@ -13,8 +13,6 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sneath_error::{Error, ErrorKind, Origin, Result};
 use sneath_matrix::{DistanceRow, DistanceSource, Matrix, Taxa};
-
-pub use close::{ClosePair, Closeness};
 
 use crate::count::{Block, Counter};
 use crate::model::{Formula, Likelihood};

@@ -9,7 +9,8 @@ use sneath_matrix::{DistanceRow, DistanceSource, Taxa};
 use super::{Distances, Engine, Workspace};
 use crate::packed::{Against, Characters};
 
-/// The samples are the [`columns`](Distances::columns); queries are left out.
+/// The samples are the [`columns`](Distances::columns); queries are numbered after them, and can
+/// be asked for as whole [`rows`](DistanceSource::rows).
 ///
 /// [`Options::access`](crate::Options::access) decides whether whole rows or chosen samples are
 /// quick. The distances are the same.
@@ -44,9 +45,13 @@ impl DistanceSource for Distances {
         rows: Range<usize>,
         columns: impl Fn(usize) -> Range<usize>,
         workspace: &mut Workspace,
-        visit: impl FnMut(DistanceRow),
+        mut visit: impl FnMut(DistanceRow),
     ) -> Result<()> {
-        self.measure_from(0, rows, columns, workspace, visit)
+        let offset = if rows.start < self.columns().len() { 0 } else { self.columns().len() };
+        let (rows, columns) = (rows.map(|row| row - offset), |row| columns(row + offset));
+        self.measure_from(offset, rows, columns, workspace, |row| {
+            visit(DistanceRow { sample: row.sample + offset, ..row });
+        })
     }
 
     fn row_blocks(&self, rows: Range<usize>) -> Vec<Range<usize>> {

@@ -7,6 +7,7 @@ use sneath_io::number;
 use super::detect::{is_remark, unguard};
 use super::sniff::{Cells, distance_heading, has_word, is_number};
 use crate::Taxa;
+use crate::pairs::Pair;
 use crate::read::builder::Builder;
 use crate::read::fault::not_a_number;
 use crate::read::text::{Line, Lines, Syntax, TEXT};
@@ -23,6 +24,7 @@ pub(super) fn read(lines: &mut Lines, has_header: bool, builder: &mut Builder) -
     let header = has_header.then(|| first.text().to_vec());
     let checked = if has_header {
         lines.advance(1);
+        builder.notes.heading(&first_cells, syntax.splitter());
         let row = lines.peek(0)?.map(|line| cells(line, syntax)).unwrap_or_default();
         check_heading(&first_cells, &row, distance_column(syntax), wants_similarity)
     } else {
@@ -45,8 +47,12 @@ pub(super) fn read(lines: &mut Lines, has_header: bool, builder: &mut Builder) -
                 found.map_err(|error| error.at_line(line.number()))?;
             }
             builder.note_decimals(line, line.decimals())?;
-            let added = builder.pair(columns[0].taxon, columns[1].taxon, distance);
-            added.map_err(|fault| fault.explain(&builder.taxa).at_line(line.number()))?;
+            let pair = Pair::new(columns[0].taxon, columns[1].taxon, distance);
+            let is_wanted = builder.notes.line(line.text(), pair, &builder.taxa);
+            if is_wanted.map_err(|error| error.at_line(line.number()))? {
+                let added = builder.pair(pair.a, pair.b, distance);
+                added.map_err(|fault| fault.explain(&builder.taxa).at_line(line.number()))?;
+            }
         }
         lines.advance(1);
     }

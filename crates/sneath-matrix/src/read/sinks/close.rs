@@ -8,17 +8,47 @@ use sneath_error::Result;
 use sneath_machine::simd;
 
 use super::{ABSOLUTE_NOISE, RELATIVE_NOISE, Sink, first_hole};
+use crate::pairs::Listing;
 use crate::read::Options;
 use crate::read::fault::{Fault, Problem};
 use crate::read::shape::Shape;
+use crate::{ClosePairs, Taxa};
 
 const LANES: usize = 16;
+
+/// What [`ClosePairs::read_good`] learns besides the pairs.
+#[derive(Debug)]
+pub struct GoodPairs {
+    /// The taxa that the pairs' numbers refer to.
+    pub taxa: Taxa,
+    /// What the data set is complete for, and its poor samples.
+    pub listing: Listing,
+    /// Whether any pair lay beyond the limit.
+    pub has_farther: bool,
+}
+
+impl ClosePairs {
+    /// As [`read`](Self::read), but keeps from `visit` the pairs of the samples that a list marks
+    /// as poor.
+    pub fn read_good(
+        &mut self,
+        limit: f64,
+        visit: impl FnMut(usize, usize, f64),
+    ) -> Result<Option<GoodPairs>> {
+        let options = Options { sets_poor_aside: true, ..self.options };
+        let mut close = Close::new(limit, visit, options);
+        let Some(labels) = self.data_sets.read(&mut close, options)? else { return Ok(None) };
+        let has_farther = close.has_farther;
+        Ok(Some(GoodPairs { taxa: labels.taxa, listing: labels.listing, has_farther }))
+    }
+}
 
 pub(crate) struct Close<F> {
     limit: f64,
     visit: F,
     options: Options,
     square: Option<Sums>,
+    has_farther: bool,
 }
 
 #[derive(Default)]
@@ -33,10 +63,11 @@ struct Sums {
 
 impl<F: FnMut(usize, usize, f64)> Close<F> {
     pub fn new(limit: f64, visit: F, options: Options) -> Self {
-        Self { limit, visit, options, square: None }
+        Self { limit, visit, options, square: None, has_farther: false }
     }
 
     fn visit_close(&mut self, taxon: usize, first: usize, distances: &[f64]) {
+        self.has_farther = self.has_farther || distances.iter().any(|&d| d > self.limit);
         for (start, group) in (first..).step_by(LANES).zip(distances.chunks(LANES)) {
             if group.iter().fold(false, |any, &distance| any | (distance <= self.limit)) {
                 let close = (start..).zip(group).filter(|&(_, &distance)| distance <= self.limit);
@@ -68,6 +99,7 @@ impl<F: FnMut(usize, usize, f64)> Sink for Close<F> {
     }
 
     fn pair(&mut self, a: usize, b: usize, distance: f64) -> Result<(), Fault> {
+        self.has_farther |= distance > self.limit;
         if distance <= self.limit {
             (self.visit)(a, b, distance);
         } else if distance.is_nan() && !self.options.accept_missing {

@@ -8,6 +8,7 @@ use sneath_error::Result;
 use sneath_machine::simd;
 
 pub(super) use close::Close;
+pub use close::GoodPairs;
 pub(super) use dense::Dense;
 
 use super::Options;

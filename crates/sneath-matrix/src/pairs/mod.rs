@@ -1,0 +1,55 @@
+//! Lists of chosen pairs, which stand in for a matrix that would be too big: the close pairs of
+//! some samples, or their minimum spanning tree.
+//!
+//! ```
+//! use sneath_matrix::Matrix;
+//! use sneath_matrix::pairs::Spanning;
+//!
+//! let matrix: Matrix = Matrix::from_lower(["a", "b", "c"], &[5.0, 1.0, 2.0])?;
+//! let tree = Spanning::default().tree(&matrix, None)?;
+//! let edges: Vec<_> = tree.iter().map(|pair| (pair.a, pair.b, pair.distance)).collect();
+//! assert_eq!(edges, [(0, 2, 1.0), (1, 2, 2.0)]);
+//! # Ok::<(), sneath_error::Error>(())
+//! ```
+
+mod close;
+mod coverage;
+mod list;
+mod listing;
+mod sets;
+mod spanning;
+
+pub use close::{Closeness, close_pairs};
+pub use coverage::Coverage;
+pub use list::PairList;
+pub(crate) use listing::{HEADINGS, Notes, POOR_MARKS};
+pub use listing::{Listing, PartialList};
+pub use sets::DisjointSets;
+pub use spanning::{Spanning, spanning_forest};
+
+/// Two samples, by their numbers, and how far apart they are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pair {
+    /// One sample.
+    pub a: usize,
+    /// The other; the same again for a sample that is in no other pair.
+    pub b: usize,
+    /// NaN if there is none.
+    pub distance: f64,
+    /// The sites that they share, if those were counted.
+    pub sites: Option<u32>,
+}
+
+impl Pair {
+    /// A pair whose shared sites are not known.
+    pub fn new(a: usize, b: usize, distance: f64) -> Self {
+        Self { a, b, distance, sites: None }
+    }
+
+    /// The pair at `place` in `row`, which is that with the sample `other`.
+    #[inline]
+    pub(crate) fn in_row(row: crate::DistanceRow, place: usize, other: usize) -> Self {
+        let (distance, sites) = (row.distances[place], row.sites.get(place).copied());
+        Self { a: row.sample, b: other, distance, sites }
+    }
+}
