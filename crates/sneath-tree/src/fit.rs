@@ -6,7 +6,7 @@ use sneath_io::number::denoise;
 use sneath_machine::parallel;
 use sneath_matrix::Matrix;
 
-use crate::{NodeId, Tree};
+use crate::{Fault, NodeId, Tree};
 
 /// Measures of fit. One that is undefined, or needs lengths that the tree lacks, is NaN.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,8 @@ impl Fit {
         if tips.len() < matrix.taxa.len() {
             let row = (0..).zip(&tips).take_while(|&(row, tip)| row == tip.0).count();
             let name = &matrix.taxa[row];
-            return Err(Error::new(format!("'{name}' is in the matrix but not in the tree")));
+            return Err(Error::new(format!("'{name}' is in the matrix but not in the tree"))
+                .because(Fault::OtherTaxa));
         }
         Ok(Self::of_tips(tree, matrix, &tips))
     }
@@ -69,7 +70,8 @@ fn tips_by_row(tree: &Tree, matrix: &Matrix) -> Result<Vec<(usize, NodeId)>> {
     let with_row = |tip| match matrix.taxa.index_of(tree.label(tip)) {
         Some(row) => Ok((row, tip)),
         None => {
-            Err(Error::new(format!("'{}' is in the tree but not in the matrix", tree.label(tip))))
+            Err(Error::new(format!("'{}' is in the tree but not in the matrix", tree.label(tip)))
+                .because(Fault::OtherTaxa))
         }
     };
     tree.tips().map(with_row).process_results(|tips| tips.sorted_unstable().collect())

@@ -28,7 +28,7 @@ const SUPPORT_KEYS: [&str; 8] =
 pub struct Support<'a>(&'a str);
 
 impl<'a> Support<'a> {
-    fn parse(text: &'a str) -> Option<Self> {
+    pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let support = Self(text);
         (is_support(text) && support.values().any(|value| value.is_some())).then_some(support)
     }
@@ -62,14 +62,34 @@ impl Tree {
         if self.is_tip(node) || node == Self::ROOT {
             return None;
         }
-        let label = Label::of(self.label(node)).support;
+        let label = self.inner_label(node).support;
         Support::parse(label)
             .or_else(|| [label, self.comment(node)].into_iter().find_map(annotated))
     }
 
     /// The label of `node` without any support; empty if nothing else is there.
     pub fn node_name(&self, node: NodeId) -> &str {
-        if self.is_tip(node) { self.label(node) } else { Label::of(self.label(node)).name }
+        if self.is_tip(node) { self.label(node) } else { self.inner_label(node).name }
+    }
+
+    pub(crate) fn inner_label(&self, node: NodeId) -> Label<'_> {
+        match self.label(node) {
+            name if self.traits.has_numbered_nodes || name.is_empty() => {
+                Label { support: "", name }
+            }
+            text => Label::of(text),
+        }
+    }
+
+    /// Whether the labels count the inner nodes, root and all, as PAML's do: from 0, from 1 or on
+    /// from the tips.
+    pub(crate) fn labels_count_nodes(&self) -> bool {
+        let inner = self.nodes().filter(|&node| !self.is_tip(node));
+        let numbers: Option<Vec<usize>> = inner.map(|node| self.label(node).parse().ok()).collect();
+        let Some(mut numbers) = numbers.filter(|numbers| numbers.len() > 2) else { return false };
+        numbers.sort_unstable();
+        let (first, tips) = (numbers[0], self.nodes.len() - numbers.len());
+        [0, 1, tips, tips + 1].contains(&first) && (first..).zip(numbers).all(|(a, b)| a == b)
     }
 }
 
@@ -82,7 +102,7 @@ pub(crate) struct Label<'a> {
 
 impl<'a> Label<'a> {
     /// Both parts stand together in GTDB's `97:g__Bacillus` and IQ-TREE's `Node4/97`.
-    pub fn of(text: &'a str) -> Self {
+    fn of(text: &'a str) -> Self {
         let is_annotation = text.starts_with('[') && text.ends_with(']') && text.contains('=');
         if is_support(text) || is_annotation {
             return Self { support: text, name: "" };
@@ -91,7 +111,7 @@ impl<'a> Label<'a> {
             (Some((support, name)), _) if Support::parse(support).is_some() => {
                 Self { support, name }
             }
-            (_, Some((name, support))) if is_numbered_node(name) && is_support(support) => {
+            (_, Some((name, support))) if is_iq_tree_name(name) && is_support(support) => {
                 Self { support, name }
             }
             _ => Self { support: "", name: text },
@@ -99,7 +119,18 @@ impl<'a> Label<'a> {
     }
 }
 
-fn is_numbered_node(name: &str) -> bool {
+impl fmt::Display for Label<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { support, name: "" } => f.write_str(support),
+            Self { support, name } if Support::parse(support).is_none() => f.write_str(name),
+            Self { support, name } if is_iq_tree_name(name) => write!(f, "{name}/{support}"),
+            Self { support, name } => write!(f, "{support}:{name}"),
+        }
+    }
+}
+
+fn is_iq_tree_name(name: &str) -> bool {
     name.strip_prefix("Node").is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
@@ -117,6 +148,23 @@ fn value(text: &str) -> Option<f64> {
 fn annotated(comments: &str) -> Option<Support<'_>> {
     let ranked = support_fields(comments).map(|(rank, _, support)| (rank, support));
     ranked.min_by_key(|&(rank, _)| rank).map(|(_, support)| support)
+}
+
+/// `comments` without the fields that hold supports; `None` if there are none.
+pub(crate) fn without_supports(comments: &str) -> Option<String> {
+    let (mut rest, mut from) = (String::new(), 0);
+    for (_, field, _) in support_fields(comments) {
+        rest.push_str(&comments[from.min(field.start)..field.start]);
+        // A separator goes with the field: the one before it, or else the one after.
+        from = field.end;
+        if rest.ends_with([',', ':', ';']) {
+            rest.pop();
+        } else if !comments[from..].starts_with(['[', ']']) {
+            from += 1;
+        }
+    }
+    let emptied = ["[]", "[&]", "[&&NHX]"].into_iter();
+    (from > 0).then(|| emptied.fold(rest + &comments[from..], |text, gone| text.replace(gone, "")))
 }
 
 /// Each field that holds a support: the rank of its key, where it lies, and the support.

@@ -2,6 +2,22 @@
 
 use crate::{NodeId, Tree};
 
+/// Rounding leaves less than this share of lengths that should cancel, even from 4-byte distances.
+const UNCANCELLED: f64 = 1e-3;
+
+impl Tree {
+    /// For each node, whether the branch above it lies between two tips that are at most `zero`
+    /// apart. Where distances are not quite additive, neighbour joining strings identical sequences
+    /// out along such branches, whose lengths cancel.
+    pub fn between_identical_tips(&self, zero: f64) -> Vec<bool> {
+        let negated = |node| match self.length(node) {
+            Some(length) if length < 0.0 => -length * (1.0 + UNCANCELLED),
+            length => -length.unwrap_or(f64::INFINITY),
+        };
+        farthest_tips(self, negated).iter().map(|[down, up]| -(down + up) <= zero).collect()
+    }
+}
+
 /// For each node, its greatest distance to a tip below it and to any other tip, where the branch
 /// above a node is `length(node)` long. Negated lengths give the least distances, negated.
 pub(crate) fn farthest_tips(tree: &Tree, length: impl Fn(NodeId) -> f64) -> Vec<[f64; 2]> {

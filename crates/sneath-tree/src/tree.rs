@@ -1,11 +1,22 @@
 //! The tree: an arena of nodes in preorder.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
+use foldhash::fast::FixedState;
 use itertools::Itertools;
-use sneath_error::{Error, Result};
+use sneath_error::{Error, ErrorKind, Result};
 use sneath_io::number;
 use sneath_matrix::Taxa;
+
+use crate::Fault;
+use crate::weight::Weight;
+
+/// No sum or square of lengths below this overflows.
+pub(crate) const MAX_LENGTH: f64 = 1e100;
+
+/// The most text in one tree. Its places are 32-bit, and edits need room to add to it.
+pub(crate) const MAX_TEXT_BYTES: usize = 1_000_000_000;
 
 /// A node's place in its tree's preorder.
 pub type NodeId = usize;
@@ -14,11 +25,20 @@ pub type NodeId = usize;
 ///
 /// Nodes are numbered in preorder: the root is 0, and a subtree is a run of numbers. So a forward
 /// loop visits parents first, a backward loop children first, and nothing needs recursion.
-/// A node's length, its comment and, for an inner node, its label belong to the branch above it.
+/// A node's length, its comment and its support belong to the branch above it.
 #[derive(Clone, Debug)]
 pub struct Tree {
     pub(crate) nodes: Vec<Node>,
     pub(crate) text: String,
+    pub(crate) traits: Traits,
+}
+
+/// What is true of a whole tree, and stays so when it is rebuilt.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Traits {
+    pub weight: Option<Weight>,
+    /// The inner labels number the nodes, and are no supports.
+    pub has_numbered_nodes: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -37,21 +57,6 @@ impl Node {
     pub fn tip(id: NodeId, parent: NodeId) -> Self {
         let (parent, end) = (parent as u32, id as u32 + 1);
         Self { parent, end, length: f64::NAN, label: 0..0, comment: 0..0 }
-    }
-
-    /// Takes the label and the comment of `other`, each only if this node has none.
-    pub fn inherit(&mut self, other: &Self) {
-        for (own, theirs) in [(&mut self.label, &other.label), (&mut self.comment, &other.comment)]
-        {
-            if Range::is_empty(own) {
-                *own = theirs.clone();
-            }
-        }
-    }
-
-    /// Removes the label and the comment.
-    pub fn clear(&mut self) {
-        (self.label, self.comment) = (0..0, 0..0);
     }
 }
 
@@ -106,6 +111,14 @@ impl Tree {
         self.children(self.crown()).collect_tuple().map(|(_, second)| second)
     }
 
+    /// The other child of a two-way crown, if `node` is one.
+    pub(crate) fn other_half(&self, node: NodeId) -> Option<NodeId> {
+        let parent = self.parent(node).filter(|&p| self.subtree(p).end == self.nodes.len())?;
+        let (first, second) = self.children(parent).collect_tuple()?;
+        let is_crown = (0..parent).rev().all(|above| self.is_unary(above));
+        is_crown.then_some(if node == first { second } else { first })
+    }
+
     /// Whether `node` has no children.
     #[inline]
     pub fn is_tip(&self, node: NodeId) -> bool {
@@ -125,6 +138,14 @@ impl Tree {
     /// The tips' names, numbered in written order.
     pub fn taxa(&self) -> Result<Taxa> {
         Taxa::from_names(self.names())
+    }
+
+    /// A name that two tips share. Sorted hashes clear the ordinary tree without a table's cache
+    /// miss for each tip.
+    pub(crate) fn repeated_name(&self) -> Option<&str> {
+        let hashes = self.names().map(|name| FixedState::default().hash_one(name));
+        let suspect = hashes.sorted_unstable().tuple_windows().any(|(a, b)| a == b);
+        suspect.then(|| self.names().duplicates().next()).flatten()
     }
 
     /// The tips below each node, as a run of their numbers in written order.
@@ -155,7 +176,8 @@ impl Tree {
     /// Refuses, by name, a branch that parts tips and has no length.
     pub fn require_lengths(&self) -> Result<()> {
         match self.nodes().skip(self.crown() + 1).find(|&node| self.length(node).is_none()) {
-            Some(node) => Err(Error::new(format!("{} has no length", self.describe_branch(node)))),
+            Some(node) => Err(Error::new(format!("{} has no length", self.describe_branch(node)))
+                .because(Fault::NoLength)),
             None => Ok(()),
         }
     }
@@ -182,7 +204,8 @@ impl Tree {
         Some(self.nodes[node].length).filter(|length| !length.is_nan())
     }
 
-    /// A tip's name or an inner branch's support; empty if there is none.
+    /// A tip's name, or what is written at an inner node: its [support](Self::support), its
+    /// [name](Self::node_name) or nothing.
     #[inline]
     pub fn label(&self, node: NodeId) -> &str {
         self.slice(&self.nodes[node].label)
@@ -199,15 +222,29 @@ impl Tree {
         self.nodes[node].length = length.unwrap_or(f64::NAN);
     }
 
-    /// Replaces the label of `node`.
+    /// Replaces the label of `node`, unchecked; [`renamed`](Self::renamed) checks.
+    ///
+    /// # Panics
+    ///
+    /// If all the labels that the tree was ever given come to 4 GiB.
     pub fn set_label(&mut self, node: NodeId, label: &str) {
         self.nodes[node].label = store(&mut self.text, label);
     }
 
     #[inline]
-    fn slice(&self, span: &Range<u32>) -> &str {
+    pub(crate) fn slice(&self, span: &Range<u32>) -> &str {
         &self.text[span.start as usize..span.end as usize]
     }
+}
+
+/// Refuses a tree with so many `bytes` of text, if they are too many.
+pub(crate) fn check_text(bytes: usize) -> Result<()> {
+    if bytes > MAX_TEXT_BYTES {
+        return Err(
+            Error::new("this tree's text is over 1 GB, the limit").because(ErrorKind::Limit)
+        );
+    }
+    Ok(())
 }
 
 /// Appends `piece` to a tree's text and returns where it lies.

@@ -93,6 +93,11 @@ impl Scanner {
         }
     }
 
+    /// Whether any taxa have been listed, even if [`taxa`](Self::taxa) cannot say which are meant.
+    pub fn has_taxa(&self) -> bool {
+        !self.lists.is_empty()
+    }
+
     fn link(&mut self, input: &mut Input) -> Result<()> {
         let settings = settings(input)?;
         let Some(title) = settings.get("taxa").map(str::as_bytes) else { return Ok(()) };

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use num_bigint::BigUint;
-use sneath_error::{Error, Result};
+use sneath_error::{Error, ErrorKind, Result};
 
 use super::{Family, Kind};
 
@@ -22,7 +22,8 @@ impl Counter {
     pub fn exact(&mut self, family: Family, leaves: u64) -> Result<BigUint> {
         let limit = family.exact_limit();
         if !(1..=limit).contains(&leaves) {
-            return Err(Error::new(format!("exact counts need 1 to {limit} leaves, not {leaves}")));
+            return Err(Error::new(format!("exact counts need 1 to {limit} leaves, not {leaves}"))
+                .because(ErrorKind::Limit));
         }
         Ok(self.count(family, leaves))
     }

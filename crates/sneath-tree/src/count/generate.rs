@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sneath_error::{Error, Result};
+use sneath_error::{Error, ErrorKind, Result};
 use sneath_io::limits::MAX_TAXA;
 
 use super::shapes::{self, Shapes};
@@ -50,7 +50,8 @@ impl<'a> Generator<'a> {
     pub fn new(family: Family, names: &'a [&'a str]) -> Result<Self> {
         let (leaves, limit) = (names.len(), Self::limit(family));
         if !(1..=limit).contains(&leaves) {
-            return Err(Error::new(format!("these trees need 1 to {limit} leaves, not {leaves}")));
+            return Err(Error::new(format!("these trees need 1 to {limit} leaves, not {leaves}"))
+                .because(ErrorKind::Limit));
         }
         let shapes = Shapes::new(if family.kind == Kind::Shapes { leaves } else { 0 });
         Ok(Self { family, names, shapes })

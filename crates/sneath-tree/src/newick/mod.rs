@@ -2,6 +2,8 @@
 
 mod extent;
 mod parse;
+mod whole;
+mod words;
 mod write;
 
 pub(crate) use extent::peek_tree;

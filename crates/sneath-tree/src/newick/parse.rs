@@ -1,28 +1,29 @@
 //! Parsing one Newick tree, in one pass and without recursion.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
-use itertools::Itertools;
-use sneath_error::{Error, Result};
+use sneath_error::{Error, ErrorKind, Result};
 use sneath_io::limits::{MAX_NAME_BYTES, MAX_TAXA, checked_name, excerpt};
 use sneath_io::number;
 use sneath_machine::memory;
 
 use super::could_be_decimals;
+use super::whole::{hybrid_tag, network, settle};
+use super::words::{Cursor, first_line, is_mark, is_plain};
 use crate::read::Translation;
-use crate::tree::{Node, store};
+use crate::tree::{MAX_LENGTH, Node, Traits, check_text, store};
+use crate::weight::Weight;
 use crate::{NodeId, Tree};
 
 const MAX_NODES: usize = 2 * MAX_TAXA;
 
-/// No sum or square of lengths below this overflows.
-const MAX_LENGTH: f64 = 1e100;
-
 const QUOTE_NAMES: &str = "put a name that holds any of ( ) [ ] : ; , in single quotes";
 
 /// Parses `text`, which starts on line `line` and ends with the tree's `;`.
-pub fn parse(text: &[u8], line: u64, translation: Option<&Translation>) -> Result<Tree> {
+pub fn parse(
+    text: &[u8],
+    line: u64,
+    translation: Option<&Translation>,
+    weight: Option<Weight>,
+) -> Result<Tree> {
     let place = |error: Error, at: usize| error.at_line(line + line_ends(&text[..at]));
     let text = str::from_utf8(text).map_err(|error| {
         let start = text[..error.valid_up_to()].iter().rposition(|&byte| is_mark(byte));
@@ -31,15 +32,9 @@ pub fn parse(text: &[u8], line: u64, translation: Option<&Translation>) -> Resul
         place(Error::new(error_text).help("save the file as UTF-8"), error.valid_up_to())
     })?;
     let tree = with_room_for(text).map_err(|error| place(error, 0))?;
-    let mut parser = Parser { text, at: 0, tree, translation };
-    parser.nodes().map_err(|error| place(error, parser.at.min(text.trim_end().len())))?;
-    match repeated_name(&parser.tree) {
-        None => Ok(parser.tree),
-        Some(name) => {
-            let error = Error::new(format!("duplicate name '{name}'"));
-            Err(place(error.help("each tip needs its own"), 0))
-        }
-    }
+    let mut parser = Parser { cursor: Cursor { text, at: 0 }, tree, translation };
+    parser.nodes().map_err(|error| place(error, parser.cursor.at.min(text.trim_end().len())))?;
+    settle(parser.tree, weight).map_err(|error| place(error, 0))
 }
 
 fn with_room_for(text: &str) -> Result<Tree> {
@@ -49,31 +44,31 @@ fn with_room_for(text: &str) -> Result<Tree> {
     let needed = 4 * (nodes * size_of::<Node>() + text.len()) as u64;
     if let Some(available) = memory::shortfall(needed) {
         let (need, have) = (memory::size(needed), memory::size(available));
-        return Err(Error::new(format!("this tree needs {need} of memory, but {have} is free")));
+        return Err(Error::new(format!("this tree needs {need} of memory, but {have} is free"))
+            .because(ErrorKind::Memory));
     }
-    Ok(Tree { nodes: Vec::with_capacity(nodes), text: String::new() })
+    Ok(Tree { nodes: Vec::with_capacity(nodes), text: String::new(), traits: Traits::default() })
 }
 
 struct Parser<'a> {
-    text: &'a str,
-    at: usize,
+    cursor: Cursor<'a>,
     tree: Tree,
     translation: Option<&'a Translation>,
 }
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     fn nodes(&mut self) -> Result<()> {
         let mut node = self.first_tip(Tree::ROOT)?;
         loop {
             node = match (self.skip_filler(node)?, self.tree.parent(node)) {
                 (Some(b';'), None) if !self.is_prose() => return Ok(()),
                 (Some(b','), Some(parent)) => {
-                    self.at += 1;
+                    self.cursor.at += 1;
                     self.refuse_decimal_comma(node)?;
                     self.first_tip(parent)?
                 }
                 (Some(b')'), Some(parent)) => {
-                    self.at += 1;
+                    self.cursor.at += 1;
                     self.tree.nodes[parent].end = self.tree.nodes.len() as u32;
                     self.branch(parent)?;
                     parent
@@ -86,7 +81,7 @@ impl<'a> Parser<'a> {
     /// A lone tip is a tree, but bare words with no parentheses are more likely a log line.
     fn is_prose(&self) -> bool {
         let has_blank = self.tree.label(Tree::ROOT).contains(' ');
-        self.tree.is_tip(Tree::ROOT) && has_blank && !self.text.starts_with(['\'', '"'])
+        self.tree.is_tip(Tree::ROOT) && has_blank && !self.cursor.text.starts_with(['\'', '"'])
     }
 
     /// Opens nodes below `parent`, one for each `(`, and reads the tip that follows.
@@ -94,40 +89,42 @@ impl<'a> Parser<'a> {
         loop {
             let node = self.tree.nodes.len();
             if node == MAX_NODES {
-                return Err(Error::new(format!("the tree has over {MAX_NODES} nodes, the limit")));
+                return Err(Error::new(format!("the tree has over {MAX_NODES} nodes, the limit"))
+                    .because(ErrorKind::Limit));
             }
             self.tree.nodes.push(Node::tip(node, parent));
             if self.skip_filler(node)? != Some(b'(') {
                 return self.branch(node).map(|()| node);
             }
-            self.at += 1;
+            self.cursor.at += 1;
             parent = node;
         }
     }
 
     /// Reads `label:length`.
     fn branch(&mut self, node: NodeId) -> Result<()> {
-        let unquoted;
-        let mut label = match self.skip_filler(node)? {
+        let word = match self.skip_filler(node)? {
             None => return Err(self.unexpected(None, node)),
-            Some(quote @ (b'\'' | b'"')) => {
-                unquoted = self.quoted(quote)?;
-                &unquoted
-            }
-            Some(_) => self.word(),
+            Some(quote @ (b'\'' | b'"')) => self.cursor.quoted(quote)?.into(),
+            Some(_) => self.cursor.word(),
         };
+        let mut label = &*word;
         if self.tree.is_tip(node) {
             if label.is_empty() {
-                return Err(Error::new(format!("a tip has no name, before {}", self.ahead())));
+                return Err(Error::new(format!(
+                    "a tip has no name, before {}",
+                    self.cursor.ahead()
+                )));
             }
             label = self.translation.map_or(Ok(label), |table| table.name(label))?;
         }
-        if label.len() > MAX_NAME_BYTES || label.bytes().any(|byte| byte.is_ascii_control()) {
+        if label.len() > MAX_NAME_BYTES || !is_plain(label) {
             checked_name(label.as_bytes())?;
         }
+        check_text(self.tree.text.len() + label.len())?;
         self.tree.set_label(node, label);
         if self.skip_filler(node)? == Some(b':') {
-            self.at += 1;
+            self.cursor.at += 1;
             self.skip_filler(node)?;
             self.tree.nodes[node].length = self.length(node)?;
         }
@@ -135,22 +132,30 @@ impl<'a> Parser<'a> {
     }
 
     fn length(&mut self, node: NodeId) -> Result<f64> {
-        let word = self.word();
+        let word = self.cursor.word();
         let problem = match number::parse(word.as_bytes()) {
             Some(length) if length.abs() <= MAX_LENGTH => return Ok(length),
-            _ if self.at == self.text.len() => return Err(self.unexpected(None, node)),
+            _ if self.cursor.at == self.cursor.text.len() => {
+                return Err(self.unexpected(None, node));
+            }
+            _ if self.is_in_network(node) => return Err(network(self.tree.label(node))),
             Some(length) if length.is_finite() => "is over 1e100, the limit",
             Some(_) => "is not finite",
             None => "is not a number",
         };
         let (word, branch) = (excerpt(word.as_bytes()), self.tree.describe_branch(node));
         let error = Error::new(format!("the length {word} of {branch} {problem}"));
-        Err(if self.text[self.at..].starts_with(':') { error.help(QUOTE_NAMES) } else { error })
+        Err(if self.cursor.peek() == Some(b':') { error.help(QUOTE_NAMES) } else { error })
+    }
+
+    /// Networks give a hybrid's branches further numbers, as in `#H1:0.5::0.7`.
+    fn is_in_network(&self, node: NodeId) -> bool {
+        self.cursor.peek() == Some(b':') && hybrid_tag(self.tree.label(node)).is_some()
     }
 
     /// `A:0,25,` could be read as two tips, but whoever wrote it meant one.
     fn refuse_decimal_comma(&self, previous: NodeId) -> Result<()> {
-        let (before, after) = self.text.as_bytes().split_at(self.at);
+        let (before, after) = self.cursor.text.as_bytes().split_at(self.cursor.at);
         let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let ends_tip = matches!(after.get(digits), Some(b',' | b')'));
         if !ends_tip || !could_be_decimals(before, &after[..digits]) {
@@ -161,69 +166,39 @@ impl<'a> Parser<'a> {
         Err(error.help("write lengths with a point, or put a tip named by a number in quotes"))
     }
 
-    /// Consumes text up to the next mark or line end. Blanks inside it are kept.
-    fn word(&mut self) -> &'a str {
-        let rest = &self.text[self.at..];
-        let length = rest.bytes().position(is_mark).unwrap_or(rest.len());
-        self.at += length;
-        rest[..length].trim_ascii_end()
-    }
-
-    /// Consumes a quoted word, in which a doubled quote stands for one.
-    fn quoted(&mut self, quote: u8) -> Result<String> {
-        let mut word = String::new();
-        loop {
-            let rest = &self.text[self.at + 1..];
-            let length = memchr::memchr3(quote, b'\n', b'\r', rest.as_bytes())
-                .filter(|&end| rest.as_bytes()[end] == quote)
-                .ok_or_else(|| Error::new(format!("a quote is never closed: {}", self.ahead())))?;
-            word.push_str(&rest[..length]);
-            self.at += length + 2;
-            if self.text.as_bytes().get(self.at) != Some(&quote) {
-                return Ok(word);
-            }
-            word.push(quote.into());
-        }
-    }
-
     /// Consumes white space and comments, which go to `node`, and shows the byte after them.
     #[inline]
     fn skip_filler(&mut self, node: NodeId) -> Result<Option<u8>> {
         loop {
-            match self.text.as_bytes().get(self.at) {
+            match self.cursor.peek() {
                 Some(b'[') => self.comment(node)?,
-                Some(byte) if byte.is_ascii_whitespace() => self.at += 1,
-                next => return Ok(next.copied()),
+                Some(byte) if byte.is_ascii_whitespace() => self.cursor.at += 1,
+                next => return Ok(next),
             }
         }
     }
 
     fn comment(&mut self, node: NodeId) -> Result<()> {
-        let rest = &self.text[self.at..];
-        let mut depth = 0;
-        let last = memchr::memchr2_iter(b'[', b']', rest.as_bytes()).find(|&at| {
-            depth += if rest.as_bytes()[at] == b'[' { 1 } else { -1 };
-            depth == 0
-        });
-        let last = last.ok_or_else(|| Error::new("a comment opens with [ and is never closed"))?;
-        let Tree { nodes, text } = &mut self.tree;
+        let comment = self.cursor.comment()?;
+        check_text(self.tree.text.len() + comment.len())?;
+        let Tree { nodes, text, .. } = &mut self.tree;
         // A node's comments must lie together, though its label or subtree came between them.
         let earlier = nodes[node].comment.start as usize..nodes[node].comment.end as usize;
         let start = if earlier.end == text.len() { earlier.start } else { text.len() };
         if earlier.end != text.len() {
             text.extend_from_within(earlier);
         }
-        let added = store(text, &rest[..=last].replace(['\n', '\r'], " "));
+        let added = store(text, &comment);
         nodes[node].comment = start as u32..added.end;
-        self.at += last + 1;
         Ok(())
     }
 
     #[cold]
-    fn unexpected(&self, found: Option<u8>, node: NodeId) -> Error {
-        let (ahead, closed) = (self.ahead(), node == Tree::ROOT);
+    fn unexpected(&mut self, found: Option<u8>, node: NodeId) -> Error {
+        let (ahead, closed) = (self.cursor.ahead(), node == Tree::ROOT);
         if closed && self.tree.is_tip(node) && found != Some(b',') {
-            return Error::new(format!("{} is not a tree", first_line(self.text)));
+            self.cursor.at = 0;
+            return Error::new(format!("{} is not a tree", first_line(self.cursor.text)));
         }
         match found {
             None if closed => Error::new("the file ends with no ; after the tree")
@@ -232,6 +207,7 @@ impl<'a> Parser<'a> {
             Some(b';') => Error::new("a ( is never closed").help(QUOTE_NAMES),
             Some(b')') => Error::new(format!("a ) closes nothing, at {ahead}")),
             Some(b',') => Error::new(format!("a comma stands outside all parentheses, at {ahead}")),
+            Some(_) if self.is_in_network(node) => network(self.tree.label(node)),
             Some(_) if closed => Error::new(format!("a ; is missing before {ahead}")),
             Some(_) => {
                 let branch = self.tree.describe_branch(node);
@@ -239,29 +215,9 @@ impl<'a> Parser<'a> {
             }
         }
     }
-
-    fn ahead(&self) -> String {
-        first_line(&self.text[self.at..])
-    }
-}
-
-#[inline]
-fn is_mark(byte: u8) -> bool {
-    matches!(byte, b'(' | b')' | b',' | b':' | b';' | b'[' | b']' | b'\n' | b'\r')
-}
-
-fn first_line(text: &str) -> String {
-    excerpt(text.split(['\n', '\r']).next().unwrap_or_default().as_bytes())
 }
 
 fn line_ends(text: &[u8]) -> u64 {
     let is_end = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
     memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u64
-}
-
-/// Sorted hashes clear the ordinary tree without a table's cache miss for each tip.
-fn repeated_name(tree: &Tree) -> Option<&str> {
-    let hashes = tree.names().map(|name| FixedState::default().hash_one(name));
-    let suspect = hashes.sorted_unstable().tuple_windows().any(|(a, b)| a == b);
-    suspect.then(|| tree.names().duplicates().next()).flatten()
 }

@@ -1,5 +1,6 @@
 //! Streams of trees, in Newick or Nexus.
 
+mod between;
 mod nexus;
 mod source;
 #[cfg(test)]
@@ -9,11 +10,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use sneath_error::{Error, Result};
-use sneath_io::nexus::skip_filler;
 use sneath_io::unfinished::refuse_failure_notice;
 use sneath_io::{Input, Kind};
 
+use crate::weight::Weight;
 use crate::{Tree, newick};
+use between::{Between, is_heading, skip_comments};
 pub(crate) use nexus::Translation;
 use nexus::TreesBlocks;
 pub use source::{Source, map_sources, map_trees};
@@ -37,7 +39,7 @@ pub struct Reader {
 
 enum Form {
     Undetected,
-    Newick,
+    Newick(Between),
     Nexus(TreesBlocks),
     Finished,
 }
@@ -63,14 +65,14 @@ impl Reader {
     }
 
     fn find_source(&mut self) -> Result<Option<Source>> {
-        let input = &mut self.input;
+        let (input, mut weight) = (&mut self.input, None);
         if let Form::Undetected = self.form {
-            self.form = detect(input)?;
+            self.form = detect(input, &mut weight)?;
         }
-        let (found, translation, kind) = match &mut self.form {
+        let (found, kind) = match &mut self.form {
             Form::Undetected | Form::Finished => return Ok(None),
-            Form::Newick => (skip_to_newick(input)?, None, Kind::Empty),
-            Form::Nexus(blocks) => (blocks.skip_to_tree(input)?, blocks.translation(), Kind::Nexus),
+            Form::Newick(between) => (between.skip_to_tree(input, &mut weight)?, Kind::Empty),
+            Form::Nexus(blocks) => (blocks.skip_to_tree(input, &mut weight)?, Kind::Nexus),
         };
         if !found {
             return if self.trees_read == 0 {
@@ -83,7 +85,12 @@ impl Reader {
         let (line, length) = (input.line(), newick::peek_tree(input)?);
         refuse_failure_notice(input, length)?;
         let (text, file) = (input.advance(length).to_vec(), self.file.clone());
-        Ok(Some(Source { text, translation, file, line, number: self.trees_read }))
+        let mut source =
+            Source { text, translation: None, weight, file, line, number: self.trees_read };
+        if let Form::Nexus(blocks) = &mut self.form {
+            blocks.translate(&mut source);
+        }
+        Ok(Some(source))
     }
 }
 
@@ -109,43 +116,25 @@ impl FromStr for Tree {
     }
 }
 
-fn detect(input: &mut Input) -> Result<Form> {
-    if skip_filler(input)? == Some(b'(') {
-        return Ok(Form::Newick);
+fn detect(input: &mut Input, weight: &mut Option<Weight>) -> Result<Form> {
+    let newick = Ok(Form::Newick(Between::default()));
+    if skip_comments(input, weight)? == Some(b'(') {
+        return newick;
     }
     let kind = Kind::of(input)?;
-    if kind == Kind::Nexus {
-        return Ok(Form::Nexus(TreesBlocks::default()));
-    }
-    let head = input.peek(1)?;
-    let heading: usize = lines(head).take_while(|line| is_heading(line)).map(<[u8]>::len).sum();
-    let first = lines(&head[heading..]).next().unwrap_or_default().trim_ascii();
+    let lines =
+        input.peek(1)?.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii);
+    let first = lines.clone().next().unwrap_or_default();
     let is_lone_tip = memchr::memchr(b';', first).is_some_and(|at| at + 1 == first.len());
-    if first.starts_with(b"(") || kind == Kind::Tree || (heading == 0 && is_lone_tip) {
-        input.advance(heading);
-        return Ok(Form::Newick);
+    // A lone tip may be called `#NEXUS_1`.
+    let has_block = || {
+        let mut starts = lines.clone().flat_map(|line| line.windows(5));
+        starts.any(|start| start.eq_ignore_ascii_case(b"begin"))
+    };
+    let content = lines.clone().find(|line| !is_heading(line)).unwrap_or_default();
+    match kind {
+        Kind::Nexus if !is_lone_tip || has_block() => Ok(Form::Nexus(TreesBlocks::default())),
+        _ if kind == Kind::Tree || is_lone_tip || content.starts_with(b"(") => newick,
+        _ => Err(kind.mismatch(input, "a tree")),
     }
-    Err(kind.mismatch(input, "a tree"))
-}
-
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split_inclusive(|&byte| byte == b'\n' || byte == b'\r')
-}
-
-/// A `#` remark, or the counts that PHYLIP and PAML put before their trees.
-fn is_heading(line: &[u8]) -> bool {
-    let is_remark = line.starts_with(b"#") && !line.trim_ascii_end().ends_with(b";");
-    is_remark || line.iter().all(|b| b.is_ascii_digit() || b.is_ascii_whitespace())
-}
-
-fn skip_to_newick(input: &mut Input) -> Result<bool> {
-    // `cat` leaves the byte-order marks of later files in the stream.
-    const MARK: &[u8] = "\u{feff}".as_bytes();
-    while skip_filler(input)?.is_some() {
-        if !input.peek(MARK.len())?.starts_with(MARK) {
-            return Ok(true);
-        }
-        input.advance(MARK.len());
-    }
-    Ok(false)
 }

@@ -7,16 +7,18 @@ use sneath_error::{Error, Result};
 use sneath_machine::parallel::map_ordered;
 
 use super::Translation;
+use crate::weight::Weight;
 use crate::{Tree, newick};
 
 /// Small trees go to a thread in batches of this much text, so a small input starts none.
 const BATCH_BYTES: usize = 1 << 16;
 
 /// The text of one tree, and where it came from.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     pub(super) text: Vec<u8>,
     pub(super) translation: Option<Arc<Translation>>,
+    pub(super) weight: Option<Weight>,
     pub(super) file: Arc<str>,
     pub(super) line: u64,
     pub(super) number: usize,
@@ -25,7 +27,7 @@ pub struct Source {
 impl Source {
     /// The tree.
     pub fn parse(&self) -> Result<Tree> {
-        let tree = newick::parse(&self.text, self.line, self.translation.as_deref());
+        let tree = newick::parse(&self.text, self.line, self.translation.as_deref(), self.weight);
         tree.map_err(|error| error.in_file(&self.file))
     }
 
@@ -43,7 +45,7 @@ impl Source {
     pub fn locate(&self, error: Error) -> Error {
         let error = match self.number {
             1 => error,
-            number => Error::new(format!("tree {number}: {error}")),
+            number => error.about(format_args!("tree {number}")),
         };
         error.in_file(&self.file).at_line(self.line)
     }

@@ -40,7 +40,7 @@ fn quotes_comments_and_tables_are_read_however_the_bytes_arrive() {
 
 #[test]
 fn any_names_survive_writing_and_reading() {
-    let letters = "ab _'\"()[]:;,=#&\\é東0".chars().collect_vec();
+    let letters = "ab _'\"()[]:;,={}#&\\é東0".chars().collect_vec();
     for (case, mut rng) in cases(500).enumerate() {
         let mut tree = random_tree(&mut rng, 2 + case % 9, &[0.0, -1.5, 1e-9, 123456.789, 7.0]);
         for node in tree.nodes() {
@@ -78,6 +78,23 @@ fn mutated_text_is_refused_or_read_as_trees_that_round_trip() {
 }
 
 #[test]
+fn lines_cut_at_any_width_give_the_same_tree() {
+    let tree = "((Alpha_1:0.125,'B, b':1e-7)88.5/90:12.5,(Pinus_nigra:1,d'Ivoire:2)x:1,Epsilon:2);";
+    for (width, ending) in (3..tree.len()).cartesian_product(["\n", "\r\n"]) {
+        let wrapped = tree.as_bytes().chunks(width).collect_vec().join(ending.as_bytes());
+        assert_eq!(read(&wrapped).unwrap(), read(tree).unwrap(), "{width}");
+    }
+    for lacks_comma in ["(\nAlpha,\nBeta\nGamma\n);", "(A,B\n  C,D);", "(A:1,B:2\nC:3,D:4);"] {
+        assert!(read(lacks_comma).is_err(), "{lacks_comma}");
+    }
+}
+
+#[test]
 fn a_lone_tip_may_look_like_a_heading() {
-    assert_eq!(read("#12;\n3;\n").unwrap(), ["#12;", "3;"]);
+    assert_eq!(read("#12;\n3;\n").unwrap(), ["'#12';", "3;"]);
+    for name in ["#NEXUS", "#nexus_1", "#mega", ">x", "//x"] {
+        let quoted = format!("'{name}';");
+        assert_eq!(read(format!("{name};\n")).unwrap(), [quoted.as_str()]);
+        assert_eq!(read(&quoted).unwrap(), [quoted]);
+    }
 }

@@ -20,7 +20,9 @@ const LANES: usize = 8;
 
 /// Roots where the tips of each pair are most nearly equidistant from their common ancestor.
 /// Pairs that are no distance apart are skipped.
-pub fn mad(tree: Tree, progress: &Progress) -> Result<Tree> {
+pub fn mad<'a>(tree: Tree, progress: impl Into<Option<&'a Progress>>) -> Result<Tree> {
+    let unwatched = Progress::default();
+    let progress = progress.into().unwrap_or(&unwatched);
     let search = Search::new(tree)?;
     let walks = Walks::new(&search)?;
     let tips: Vec<NodeId> = walks.tree.tips().collect();

@@ -2,7 +2,8 @@
 //!
 //! Every method first forgets the old root and any node of one child. Paths between tips keep
 //! their lengths, and a support or comment stays with its split: both halves of the branch that
-//! the root cuts carry it. A root that is already right stays put, so rooting twice changes nothing.
+//! the root cuts carry it. A node's name stays on its node. A root that is already right stays put,
+//! so rooting twice changes nothing.
 //!
 //! ```
 //! let tree = "((A:1,B:2)90:1,(C:1,D:3)90:2);".parse()?;
@@ -21,6 +22,7 @@ pub use mad::mad;
 pub use optimal::{midpoint, minvar};
 pub use outgroup::outgroup;
 
+use crate::label::Label;
 use crate::tree::joined;
 use crate::{Builder, NodeId, Tree};
 
@@ -38,9 +40,10 @@ pub fn unrooted(tree: Tree) -> Tree {
         let parent = if parent == dissolved { Tree::ROOT } else { parent };
         builder.attach(parent, node, joined(tree.length(node), extra));
     }
-    if !tree.is_tip(kept) {
-        builder.node_mut(kept).inherit(&tree.nodes[dissolved]);
-    }
+    builder.carry(&tree, kept, [kept, dissolved]);
+    // The old root is gone, and the dissolved node stands in its place.
+    let name = tree.node_name(dissolved);
+    builder.set_label(Tree::ROOT, Label { name, ..tree.inner_label(Tree::ROOT) });
     builder.finish(Tree::ROOT)
 }
 
@@ -100,11 +103,14 @@ impl Unrooted {
         }
         let is_on_path = |other: NodeId| tree.subtree(other).contains(&node);
         let mut builder = Builder::with_nodes_of(tree);
-        for (child, parent) in tree.branches().filter(|&(child, _)| !is_on_path(child)) {
-            builder.attach(parent, child, tree.length(child));
+        let is_old_half = |parent: NodeId| parent == Tree::ROOT && self.twin.is_some();
+        for (child, parent) in tree.branches() {
+            if !is_on_path(child) && !is_old_half(parent) {
+                builder.attach(parent, child, tree.length(child));
+            }
         }
         let root = builder.node("");
-        builder.set_comment(root, tree.comment(Tree::ROOT));
+        builder.node_mut(root).comment = tree.nodes[Tree::ROOT].comment.clone();
         builder.attach(root, node, below);
         // The branches from here to the old root turn round, and hand on what they carry.
         let (mut parent, mut carrier, mut length) = (root, node, above);
@@ -112,11 +118,9 @@ impl Unrooted {
             if let (Tree::ROOT, Some(twin)) = (next, self.twin) {
                 next = if carrier == twin { FIRST } else { twin };
                 length = tree.length(FIRST);
+                builder.carry(tree, next, [next, carrier]);
             } else {
-                builder.node_mut(next).clear();
-            }
-            if !tree.is_tip(carrier) && !tree.is_tip(next) {
-                builder.node_mut(next).inherit(&tree.nodes[carrier]);
+                builder.carry(tree, next, [carrier]);
             }
             builder.attach(parent, next, length);
             (parent, carrier, length) = (next, next, tree.length(next));

@@ -13,6 +13,10 @@ const ROUNDING: f64 = 1e-11;
 /// Sums of squares that differ by less than this share of their scale are tied.
 pub(super) const TIED_SQUARES: f64 = 1e-13;
 
+/// Writing a root's two lengths rounds them, which breaks the tie that it won. So a root that is
+/// already at the best point of its branch stays within a tie this much looser.
+const LOOSER: f64 = 1e3;
+
 /// Roots halfway along the longest path between two tips, in O(n). Lengths may be negative.
 pub fn midpoint(tree: Tree) -> Result<Tree> {
     let search = Search::new(tree)?;
@@ -69,8 +73,7 @@ struct Point {
 
 impl Search {
     pub fn new(tree: Tree) -> Result<Self> {
-        tree.require_lengths()
-            .map_err(|error| error.help("only an outgroup can root this tree"))?;
+        tree.require_lengths()?;
         let mut search = Self { unrooted: Unrooted::new(tree), scale: 0.0 };
         let mut reach = vec![0.0; search.unrooted.tree.nodes().len()];
         for (node, parent) in search.unrooted.tree.branches() {
@@ -101,17 +104,24 @@ impl Search {
     fn best(&self, tie: f64, point: impl Fn(NodeId) -> Point) -> Tree {
         let mut points = self.unrooted.branches().map(|node| (node, point(node)));
         let least = points.clone().map(|(_, point)| point.score).fold(f64::INFINITY, f64::min);
-        match points.find(|(_, point)| point.score <= least + tie) {
+        let is_best = |(node, point): &(NodeId, Point)| {
+            let slack = if self.is_old_root(*node, point.height) { LOOSER * tie } else { tie };
+            point.score <= least + slack
+        };
+        match points.find(is_best) {
             Some((node, point)) => self.unrooted.rooted(node, self.halves(node, point.height)),
             None => self.unrooted.tree.clone(),
         }
     }
 
-    fn halves(&self, node: NodeId, height: f64) -> [Option<f64>; 2] {
-        let old = self.unrooted.old_halves;
+    fn is_old_root(&self, node: NodeId, height: f64) -> bool {
         let is_near = |old: f64| (old - height).abs() <= ROUNDING * self.scale;
-        if self.unrooted.holds_old_root(node) && old[0].is_some_and(is_near) {
-            return old;
+        self.unrooted.holds_old_root(node) && self.unrooted.old_halves[0].is_some_and(is_near)
+    }
+
+    fn halves(&self, node: NodeId, height: f64) -> [Option<f64>; 2] {
+        if self.is_old_root(node, height) {
+            return self.unrooted.old_halves;
         }
         let length = self.length(node);
         let halves = match [height, length - height] {

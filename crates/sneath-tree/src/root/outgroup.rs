@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use sneath_error::{Error, Result};
+use sneath_error::{Error, ErrorKind, Result};
 
 use super::Unrooted;
-use crate::{Builder, NodeId, Tree};
+use crate::{Builder, Fault, NodeId, Tree};
 
 /// Roots halfway along the branch that parts the tips that `is_outgroup` accepts from the rest.
 ///
 /// An outgroup made of whole subtrees of one polytomy gets a new branch of length 0. Any other that
-/// no branch parts is refused, naming the fewest tips that stand in the way.
+/// no branch parts is refused, naming the fewest tips that are out of place.
 pub fn outgroup(tree: Tree, is_outgroup: impl Fn(&str) -> bool) -> Result<Tree> {
     root_on(tree, &is_outgroup)
 }
@@ -20,20 +20,20 @@ fn root_on(tree: Tree, is_outgroup: &dyn Fn(&str) -> bool) -> Result<Tree> {
     let unrooted = Unrooted::new(tree);
     let tree = &unrooted.tree;
     let census = Census::new(tree, is_outgroup);
+    let unsuited = |message| Err(Error::new(message).because(ErrorKind::Request));
     match census.below[Tree::ROOT] {
-        Tips { outgroup: 0, .. } => return Err(Error::new("no tip is in the outgroup")),
+        Tips { outgroup: 0, .. } => return unsuited("no tip is in the outgroup"),
         Tips { ingroup: 0, .. } => {
-            return Err(Error::new("the outgroup holds every tip, which leaves no ingroup"));
+            return unsuited("the outgroup holds every tip, which leaves no ingroup");
         }
         _ => {}
     }
-    let forks = tree.nodes().filter(|&node| !tree.is_tip(node));
-    let fork = forks.min_by_key(|&fork| census.intruders(fork)).expect("two tips have a fork");
-    if census.intruders(fork) > 0 {
-        return Err(census.not_monophyletic(fork));
+    let (misplaced, fork) = census.best_fork(Tips::has_outgroup);
+    if misplaced > 0 {
+        return Err(census.not_monophyletic());
     }
     let (outward, inward): (Vec<_>, Vec<_>) =
-        census.sides(fork).partition(|(_, tips)| tips.outgroup > 0);
+        census.sides(fork).partition(|(_, tips)| tips.has_outgroup());
     if let ([(branch, _)], _) | (_, [(branch, _)]) = (&outward[..], &inward[..]) {
         return Ok(unrooted.rooted_halfway(*branch));
     }
@@ -59,6 +59,19 @@ struct Tips {
     outgroup: u32,
     ingroup: u32,
 }
+
+impl Tips {
+    fn has_outgroup(self) -> bool {
+        self.outgroup > 0
+    }
+
+    fn is_mostly_outgroup(self) -> bool {
+        self.outgroup > self.ingroup
+    }
+}
+
+/// Says which sides of a fork count as the outgroup's.
+type Rule = fn(Tips) -> bool;
 
 struct Census<'a> {
     tree: &'a Tree,
@@ -90,27 +103,62 @@ impl<'a> Census<'a> {
         self.tree.children(fork).map(|child| (child, self.below[child])).chain(upward)
     }
 
-    /// How many ingroup tips share a side of `fork` with the outgroup.
-    fn intruders(&self, fork: NodeId) -> u32 {
-        self.sides(fork).filter(|(_, tips)| tips.outgroup > 0).map(|(_, tips)| tips.ingroup).sum()
+    /// The fewest tips that `rule` leaves on the wrong side of any fork, and that fork.
+    fn best_fork(&self, rule: impl Fn(Tips) -> bool) -> (u32, NodeId) {
+        let wrong = |(_, tips): (_, Tips)| if rule(tips) { tips.ingroup } else { tips.outgroup };
+        let forks = self.tree.nodes().filter(|&node| !self.tree.is_tip(node));
+        let counted = forks.map(|fork| (self.sides(fork).map(wrong).sum(), fork));
+        counted.min().expect("two tips have a fork")
     }
 
-    fn not_monophyletic(&self, fork: NodeId) -> Error {
-        const SHOWN: usize = 10;
-        let tree = self.tree;
+    /// Those tips: the outgroup's strays, and the intruders from the ingroup.
+    fn misplaced(&self, rule: Rule) -> (Vec<NodeId>, Vec<NodeId>) {
+        let (tree, (_, fork)) = (self.tree, self.best_fork(rule));
         let beyond = |branch: NodeId| -> [Range<NodeId>; 2] {
             let subtree = tree.subtree(branch);
             if branch == fork { [0..fork, subtree.end..tree.nodes().end] } else { [subtree, 0..0] }
         };
-        let mixed = self.sides(fork).filter(|(_, tips)| tips.outgroup > 0);
-        let nodes = mixed.flat_map(|(branch, _)| beyond(branch)).flatten();
-        let intruders = nodes.filter(|&node| tree.is_tip(node) && self.below[node].ingroup > 0);
-        let mut names =
-            intruders.take(SHOWN).map(|tip| format!("'{}'", tree.label(tip))).join(", ");
-        if let more @ 1.. = (self.intruders(fork) as usize).saturating_sub(SHOWN) {
-            names += &format!(" and {more} more");
+        let is_named = |tip: NodeId| self.below[tip].has_outgroup();
+        let misplaced = self.sides(fork).flat_map(|(branch, tips)| {
+            let nodes = beyond(branch).into_iter().flatten();
+            nodes.filter(move |&node| tree.is_tip(node) && is_named(node) != rule(tips))
+        });
+        misplaced.partition(|&tip| is_named(tip))
+    }
+
+    /// Blames a few strays if most of the outgroup lies together, and otherwise the tips between.
+    fn not_monophyletic(&self) -> Error {
+        let (strays, intruders) = self.misplaced(Tips::is_mostly_outgroup);
+        let (_, between) = self.misplaced(Tips::has_outgroup);
+        let among = |tips: &[NodeId]| format!("among it stand {}", self.listed(tips));
+        let apart = format!("apart from the rest of it stand {}", self.listed(&strays));
+        let are_few = 2 * strays.len() < self.below[Tree::ROOT].outgroup as usize;
+        let (reason, help) = if strays.is_empty() || !are_few {
+            (among(&between), "add them to the outgroup, or name fewer taxa")
+        } else if !intruders.is_empty() {
+            (
+                format!("{apart}, and {}", among(&intruders)),
+                "leave out the first and add the second",
+            )
+        } else if strays.len() == between.len() {
+            (
+                format!("{apart}, or else {}", among(&between)),
+                "leave out the first or add the second",
+            )
+        } else {
+            (apart, "leave them out of the outgroup")
+        };
+        Error::new(format!("the outgroup is not monophyletic: {reason}"))
+            .because(Fault::ScatteredOutgroup)
+            .help(help)
+    }
+
+    fn listed(&self, tips: &[NodeId]) -> String {
+        const SHOWN: usize = 10;
+        let shown = tips.iter().take(SHOWN).map(|&tip| format!("'{}'", self.tree.label(tip)));
+        match tips.len().saturating_sub(SHOWN) {
+            0 => shown.format(", ").to_string(),
+            more => format!("{} and {more} more", shown.format(", ")),
         }
-        Error::new(format!("the outgroup is not monophyletic: among it stand {names}"))
-            .help("add them to the outgroup, or name fewer taxa")
     }
 }

@@ -1,6 +1,5 @@
 use itertools::Itertools;
 use rand::RngExt;
-use sneath_io::Progress;
 
 use super::*;
 use crate::testing::*;
@@ -11,21 +10,24 @@ const NEGATIVE: &[f64] = &[-0.3, 0.0, 0.4, 1.0 / 7.0, 1.3, 2.0];
 
 type Method = fn(Tree) -> Tree;
 
-const METHODS: [Method; 3] = [
-    |tree| midpoint(tree).unwrap(),
-    |tree| minvar(tree).unwrap(),
-    |tree| mad(tree, &Progress::default()).unwrap(),
-];
+const METHODS: [Method; 3] =
+    [|tree| midpoint(tree).unwrap(), |tree| minvar(tree).unwrap(), |tree| mad(tree, None).unwrap()];
 
 fn trees(lengths: &[f64]) -> impl Iterator<Item = Tree> {
     cases(120).enumerate().map(|(case, mut rng)| random_tree(&mut rng, 2 + case % 22, lengths))
 }
 
-/// Each inner branch is labelled with its own split.
+/// A number for the split that the branch above `node` makes.
+fn split_number(tree: &Tree, node: NodeId) -> String {
+    let bit = |name: &String| 1 << name[1..].parse::<u32>().unwrap();
+    split(tree, node).iter().map(bit).sum::<u32>().to_string()
+}
+
+/// Each inner branch has the number of its split as its support.
 fn with_splits_as_labels(mut tree: Tree) -> Tree {
     for node in tree.nodes().skip(1) {
         if !tree.is_tip(node) {
-            tree.set_label(node, &split(&tree, node).iter().join("+"));
+            tree.set_label(node, &split_number(&tree, node));
         }
     }
     tree
@@ -37,7 +39,7 @@ fn assert_same_unrooted(found: &Tree, original: &Tree) {
     lengths.values().zip(expected.values()).for_each(|(&a, &b)| assert_close(a, b));
     let tips = found.tips().count();
     for node in found.nodes().filter(|&node| (2..tips - 1).contains(&clade(found, node).len())) {
-        assert_eq!(found.label(node), split(found, node).iter().join("+"));
+        assert_eq!(found.label(node), split_number(found, node));
     }
 }
 
@@ -72,6 +74,33 @@ fn every_rooting_keeps_lengths_and_labels_with_their_splits() {
 }
 
 #[test]
+fn names_stay_on_their_nodes_while_supports_follow_their_splits() {
+    let distances = |tree: &Tree, node| {
+        let tips = tree.tips().sorted_by_key(|&tip| tree.label(tip));
+        tips.map(|tip| distance(tree, node, tip)).collect_vec()
+    };
+    for tree in trees(UNEVEN).step_by(3).filter(|tree| tree.tips().count() > 2) {
+        let mut tree = with_splits_as_labels(tree.simplified());
+        for node in tree.nodes().filter(|&node| !tree.is_tip(node)).collect_vec() {
+            let name = format!("{}{node}", ["Node", "n"][node % 2]);
+            tree.set_label(node, &Label { support: tree.label(node), name: &name }.to_string());
+        }
+        for moved in everywhere(tree.clone()).chain([unrooted(tree.clone())]) {
+            let forks = tree.nodes().filter(|&node| !tree.is_tip(node));
+            for old in forks.skip(tree.twin().is_some().into()) {
+                let is_same = |&node: &NodeId| moved.node_name(node) == tree.node_name(old);
+                let new = moved.nodes().filter(is_same).exactly_one().ok().unwrap();
+                let pairs = distances(&moved, new).into_iter().zip(distances(&tree, old));
+                pairs.for_each(|(found, expected)| assert_close(found, expected));
+            }
+            let mut moved = moved;
+            moved.strip(crate::Detail::NodeNames);
+            assert_same_unrooted(&moved, &tree);
+        }
+    }
+}
+
+#[test]
 fn no_point_on_any_branch_scores_better_than_the_root() {
     for tree in trees(UNEVEN).step_by(3).chain(trees(TIED).step_by(5)) {
         let best = [0, 1, 2].map(|method| scores(&METHODS[method](tree.clone()))[method]);
@@ -100,7 +129,10 @@ fn the_midpoint_halves_the_longest_path_despite_negative_lengths() {
 
 #[test]
 fn rooting_the_written_tree_again_changes_no_byte() {
-    for tree in [UNEVEN, TIED, NEGATIVE].into_iter().flat_map(trees) {
+    // Small trees of few lengths are often symmetric, so that several roots tie.
+    let small = cases(1000).zip((3..8).cycle());
+    let symmetric = small.map(|(mut rng, tips)| random_tree(&mut rng, tips, TIED));
+    for tree in [UNEVEN, TIED, NEGATIVE].into_iter().flat_map(trees).chain(symmetric) {
         for method in METHODS {
             let once = method(tree.clone()).to_string();
             assert_eq!(method(once.parse().unwrap()).to_string(), once);

@@ -79,11 +79,13 @@ impl Reference {
 pub struct Member(Vec<Split>);
 
 /// One `measure` of the difference between every two trees.
-pub fn all_pairs(
+pub fn all_pairs<'a>(
     trees: &[Member],
     measure: impl Fn(Difference) -> f64 + Sync,
-    progress: &Progress,
+    progress: impl Into<Option<&'a Progress>>,
 ) -> Result<Triangle> {
+    let unwatched = Progress::default();
+    let progress = progress.into().unwrap_or(&unwatched);
     let mut distances = Triangle::zeros(trees.len())?;
     // Numbering the distinct splits once turns every later lookup into an array access.
     let mut known: HashMap<Key, u32> = HashMap::default();

@@ -1,7 +1,8 @@
 //! One tree that sums up many, in memory that grows with their distinct splits.
 //!
-//! Every tree is rooted on the same tip, so its splits are clades. A clade is remembered as the
-//! clades that made it up when it was first seen, and never as a list of tips.
+//! Unrooted trees are all rooted on the same tip, so that their splits are clades. A clade is
+//! remembered as the clades that made it up when it was first seen, and never as a list of tips.
+//! A tree counts by its [weight](Tree::weight).
 //!
 //! ```
 //! use sneath_tree::consensus::{Anchor, Rule};
@@ -25,11 +26,12 @@ use sneath_error::Result;
 use super::evidence::Evidence;
 use super::nesting::{Clade, Nesting};
 use super::support::percent;
-use super::{Key, clade_keys, name_key, require_same_tips};
+use super::{Key, View, clade_keys, name_key, require_same_tips};
+use crate::weight::UNIT;
 use crate::{Builder, Tree, root};
 
 /// Which splits the consensus keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rule {
     /// Those in every tree.
     Strict,
@@ -38,6 +40,8 @@ pub enum Rule {
     /// Those, and then by falling frequency each that fits with all kept. Ties are settled by the
     /// splits' tips, never by the order of the trees.
     Greedy,
+    /// Those of the majority that are in at least this percentage of the trees.
+    Percent(f64),
 }
 
 /// The tips that all trees must have, and the one that they are rooted on.
@@ -46,6 +50,7 @@ pub struct Anchor {
     first: Tree,
     all_tips: Key,
     least_name: String,
+    view: View,
 }
 
 /// A tree that is ready to be counted.
@@ -58,8 +63,13 @@ pub struct Aligned {
 impl Anchor {
     /// Takes the tips of `first`, which is not thereby counted.
     pub fn new(first: Tree) -> Self {
+        Self::with_view(first, View::Unrooted)
+    }
+
+    /// As [`new`](Self::new), for a consensus that may keep the trees' roots.
+    pub fn with_view(first: Tree, view: View) -> Self {
         let least_name = first.names().min().unwrap_or_default().to_owned();
-        Self { all_tips: clade_keys(&first)[Tree::ROOT], least_name, first }
+        Self { all_tips: clade_keys(&first)[Tree::ROOT], least_name, first, view }
     }
 
     /// Prepares a tree, which must have the same tips.
@@ -67,7 +77,7 @@ impl Anchor {
         let all_tips = tree.names().map(name_key).fold(0, Key::wrapping_add);
         require_same_tips(&self.first, &tree, [self.all_tips, all_tips])?;
         let tree = match tree.simplified() {
-            tip if tip.is_tip(Tree::ROOT) => tip,
+            tree if self.view == View::Rooted || tree.is_tip(Tree::ROOT) => tree,
             tree => root::outgroup(tree, |name| name == self.least_name)?,
         };
         Ok(Aligned { keys: clade_keys(&tree), tree })
@@ -78,7 +88,14 @@ impl Anchor {
         let names = self.first.names().sorted_unstable().collect_vec();
         let list = names.iter().map(|name| Clade::new(name_key(name), 1, 0..0)).collect_vec();
         let index = (0..).zip(&list).map(|(number, clade)| (clade.key, number)).collect();
-        Clades { names, list, index, parts: Vec::new(), trees: 0, zero }
+        let (parts, view) = (Vec::new(), self.view);
+        Clades { names, list, index, parts, weight: 0, zero, view, first_only: false }
+    }
+
+    /// As [`clades`](Self::clades), but only those of the first tree will be counted. That is
+    /// enough for a strict consensus, and memory then does not grow with the trees.
+    pub fn clades_of_first(&self, zero: f64) -> Clades<'_> {
+        Clades { first_only: true, ..self.clades(zero) }
     }
 }
 
@@ -89,34 +106,58 @@ pub struct Clades<'a> {
     list: Vec<Clade>,
     index: HashMap<Key, u32>,
     parts: Vec<u32>,
-    trees: u64,
+    /// The whole weights of the trees, summed.
+    weight: u128,
     zero: f64,
+    view: View,
+    first_only: bool,
 }
 
 impl Clades<'_> {
     /// Counts a tree.
     pub fn add(&mut self, Aligned { tree, keys }: &Aligned) {
+        let (weight, is_closed) = (tree.whole_weight(), self.first_only && self.weight > 0);
+        if weight == 0 {
+            return;
+        }
         let (mut numbers, evidence) = (vec![0; keys.len()], Evidence::new(tree, self.zero));
         for node in tree.nodes().rev() {
-            numbers[node] = *self.index.entry(keys[node]).or_insert_with(|| {
-                let start = self.parts.len();
-                self.parts.extend(tree.children(node).map(|child| numbers[child]));
-                let size = self.parts[start..].iter().map(|&p| self.list[p as usize].size).sum();
-                self.list.push(Clade::new(keys[node], size, start..self.parts.len()));
-                self.list.len() as u32 - 1
-            });
-            let clade = &mut self.list[numbers[node] as usize];
-            let is_trivial = clade.size == 1 || clade.size as usize + 1 >= self.names.len();
-            if is_trivial || evidence.counts(node, tree.length(node)) {
-                clade.count += 1;
-                clade.total_length += tree.nodes[node].length;
+            numbers[node] = match self.index.get(&keys[node]) {
+                Some(&number) => number,
+                None if is_closed => continue,
+                None => self.push(keys[node], tree.children(node).map(|child| numbers[child])),
+            };
+            let number = numbers[node] as usize;
+            if self.is_trivial(&self.list[number]) || evidence.counts(node, tree.length(node)) {
+                self.list[number].weight += weight;
+                self.list[number].total_length += tree.weight() * tree.nodes[node].length;
             }
         }
-        self.trees += 1;
+        self.weight += weight;
     }
 
-    /// The unrooted consensus. A branch has its mean length in the trees that hold it, and as its
-    /// label their share, in percent to at most `decimals` places.
+    /// The sum of the weights of the trees that have been counted.
+    pub fn weight(&self) -> f64 {
+        self.weight as f64 / UNIT
+    }
+
+    fn push(&mut self, key: Key, parts: impl Iterator<Item = u32>) -> u32 {
+        let (start, number) = (self.parts.len(), self.list.len() as u32);
+        self.parts.extend(parts);
+        let size = self.parts[start..].iter().map(|&part| self.list[part as usize].size).sum();
+        self.list.push(Clade::new(key, size, start..self.parts.len()));
+        self.index.insert(key, number);
+        number
+    }
+
+    /// Whether every tree has `clade`: one tip, all of them, or all but the one that is the root.
+    fn is_trivial(&self, clade: &Clade) -> bool {
+        let outside = self.names.len() - clade.size as usize;
+        clade.size == 1 || outside <= usize::from(self.view == View::Unrooted)
+    }
+
+    /// The consensus. A branch has its mean length in the trees that hold it, and as its label
+    /// their share, in percent to at most `decimals` places.
     pub fn consensus(&self, rule: Rule, decimals: u8) -> Tree {
         let tips = self.names.len();
         let mut nesting = Nesting::star(&self.list, &self.parts, tips);
@@ -125,36 +166,41 @@ impl Clades<'_> {
         }
         let mut builder = Builder::default();
         for clade in nesting.nodes.iter().map(|node| &self.list[node.clade]) {
-            match clade.size as usize {
+            match clade.size {
                 1 => builder.node(self.names[self.index[&clade.key] as usize]),
-                size if size + 1 >= tips => builder.node(""),
-                _ => builder.node(&percent(clade.count, self.trees, decimals)),
+                _ if self.is_trivial(clade) => builder.node(""),
+                _ => builder.node(&percent(clade.weight, self.weight, decimals)),
             };
         }
         let mean_length = |node: usize| {
             let clade = &self.list[nesting.nodes[node].clade];
-            Some(clade.total_length / clade.count as f64)
+            Some(clade.total_length / (clade.weight as f64 / UNIT))
         };
         let parents = nesting.nodes.iter().map(|node| node.parent).collect_vec();
         let root = builder.attach_all(tips, &parents, mean_length);
-        root::unrooted(builder.finish(root))
+        let tree = builder.finish(root);
+        if self.view == View::Unrooted { root::unrooted(tree) } else { tree }
     }
 
     /// Majority clades all fit together, and cost least when the small ones come first. Ties among
     /// the others go by key, which scatters them: conflicts then show early, even on ladders.
     fn candidates(&self, rule: Rule) -> impl Iterator<Item = usize> {
-        let majority = self.trees / 2 + 1;
+        let majority = self.weight / 2 + 1;
         let needed = match rule {
-            Rule::Strict => self.trees,
+            Rule::Strict => self.weight,
             Rule::Majority => majority,
             Rule::Greedy => 1,
+            Rule::Percent(percent) => {
+                let billionths = (percent.clamp(0.0, 100.0) * 1e7).round() as u128;
+                (self.weight * billionths).div_ceil(1_000_000_000).max(majority)
+            }
         };
         let forks = self.list.iter().enumerate().skip(self.names.len());
         let wanted =
-            forks.filter(|(_, c)| c.count >= needed && (c.size as usize) < self.names.len());
+            forks.filter(|(_, c)| c.weight >= needed && (c.size as usize) < self.names.len());
         let ranked = wanted.map(|(number, clade)| {
-            let size = if clade.count >= majority { clade.size } else { 0 };
-            (Reverse(clade.count.min(majority)), size, clade.key, number)
+            let size = if clade.weight >= majority { clade.size } else { 0 };
+            (Reverse(clade.weight.min(majority)), size, clade.key, number)
         });
         ranked.sorted_unstable().map(|(.., number)| number)
     }

@@ -19,7 +19,7 @@ use sneath_error::{Error, Result};
 use twox_hash::XxHash3_128;
 
 use crate::tree::joined;
-use crate::{NodeId, Tree};
+use crate::{Fault, NodeId, Tree};
 
 type Key = u128;
 
@@ -147,5 +147,6 @@ fn require_same_tips(first: &Tree, tree: &Tree, keys: [Key; 2]) -> Result<()> {
     let extra = only_in(tree, first).map(|name| format!("has '{name}'"));
     let lacking = only_in(first, tree).map(|name| format!("lacks '{name}'"));
     let differences = itertools::join(extra.into_iter().chain(lacking), " and ");
-    Err(Error::new(format!("the tips differ: unlike the first tree, this one {differences}")))
+    Err(Error::new(format!("the tips differ: unlike the first tree, this one {differences}"))
+        .because(Fault::OtherTaxa))
 }

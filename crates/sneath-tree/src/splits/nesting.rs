@@ -20,14 +20,15 @@ pub struct Clade {
     pub size: u32,
     /// Where the numbers of its parts lie in a list that all clades share.
     pub parts: Range<usize>,
-    pub count: u64,
-    /// NaN once a tree has given it none.
+    /// The whole weights of the trees that hold it, summed.
+    pub weight: u128,
+    /// Its lengths times their trees' weights; NaN once a tree has given it none.
     pub total_length: f64,
 }
 
 impl Clade {
     pub fn new(key: Key, size: u32, parts: Range<usize>) -> Self {
-        Self { key, size, parts, count: 0, total_length: 0.0 }
+        Self { key, size, parts, weight: 0, total_length: 0.0 }
     }
 }
 

@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use sneath_io::Progress;
 
 use super::consensus::{Anchor, Rule};
 use super::support::Method;
@@ -10,6 +9,16 @@ use crate::testing::*;
 use crate::{Tree, root};
 
 const LENGTHS: &[f64] = &[0.0, 0.25, 0.5, 1.0, 1.5, 2.0, -0.125];
+
+/// Each with the number of six trees that must hold a split.
+const RULES: [(Rule, usize); 6] = [
+    (Rule::Strict, 6),
+    (Rule::Majority, 4),
+    (Rule::Greedy, 1),
+    (Rule::Percent(50.0), 4),
+    (Rule::Percent(66.7), 5),
+    (Rule::Percent(100.0), 6),
+];
 
 /// Sets of trees on the same tips: near copies of one, rooted here and there, and a stranger.
 fn forests(count: u64, largest: usize) -> impl Iterator<Item = Vec<Tree>> {
@@ -49,7 +58,7 @@ fn differences_match_their_definitions() {
         let tips = trees[0].tips().count();
         let reference = compare::Reference::new(trees[0].clone(), View::Unrooted);
         let members: Vec<_> = trees.iter().map(|tree| reference.member(tree).unwrap()).collect();
-        let matrix = compare::all_pairs(&members, |d| d.weighted_rf, &Progress::default()).unwrap();
+        let matrix = compare::all_pairs(&members, |d| d.weighted_rf, None).unwrap();
         for (i, j) in (0..trees.len()).tuple_combinations() {
             let (a, b) = (splits(&trees[i]), splits(&trees[j]));
             let sides = a.keys().chain(b.keys());
@@ -86,7 +95,7 @@ fn supports_match_brute_force_over_all_branches() {
                 let moves = replicate.iter().map(|other| side.symmetric_difference(other).count());
                 let distance = moves.map(|h| h.min(tips - h)).fold(farthest, usize::min);
                 match method {
-                    Method::Felsenstein => f64::from(distance == 0),
+                    Method::Felsenstein | Method::Clades => f64::from(distance == 0),
                     Method::Transfer => 1.0 - distance as f64 / farthest as f64,
                 }
             };
@@ -99,7 +108,8 @@ fn supports_match_brute_force_over_all_branches() {
 
 fn consensus<'a>(trees: impl Iterator<Item = &'a Tree> + Clone, rule: Rule) -> Tree {
     let anchor = Anchor::new(trees.clone().next().unwrap().clone());
-    let mut clades = anchor.clades(0.0);
+    let count = if rule == Rule::Strict { Anchor::clades_of_first } else { Anchor::clades };
+    let mut clades = count(&anchor, 0.0);
     trees.for_each(|tree| clades.add(&anchor.align(tree.clone()).unwrap()));
     clades.consensus(rule, 10)
 }
@@ -109,7 +119,7 @@ fn a_consensus_keeps_just_the_splits_of_its_rule_in_any_order_of_trees() {
     let conflict = |a: &Names, b: &Names| !(a.is_disjoint(b) || a.is_subset(b) || b.is_subset(a));
     for trees in forests(150, 25) {
         let (tips, counts) = (trees[0].tips().count(), trees.iter().flat_map(evidence).counts());
-        for (rule, needed) in [(Rule::Strict, 6), (Rule::Majority, 4), (Rule::Greedy, 1)] {
+        for (rule, needed) in RULES {
             let tree = consensus(trees.iter(), rule);
             assert_eq!(tree.to_string(), consensus(trees.iter().rev(), rule).to_string());
             assert_eq!(clade(&tree, Tree::ROOT), clade(&trees[0], Tree::ROOT));
@@ -131,5 +141,62 @@ fn a_consensus_keeps_just_the_splits_of_its_rule_in_any_order_of_trees() {
                 assert_close(length, total / holders as f64);
             }
         }
+    }
+}
+
+#[test]
+fn a_weighted_tree_counts_as_that_many_copies() {
+    for trees in forests(60, 15) {
+        let copies = || trees.iter().zip([3, 0, 1, 2, 5, 1]);
+        let repeated = copies().flat_map(|(tree, n)| std::iter::repeat_n(tree, n)).collect_vec();
+        let weighted = copies().map(|(tree, n)| format!("[&W {n}/12] {tree}").parse().unwrap());
+        let weighted: Vec<Tree> = weighted.collect();
+        for (rule, _) in RULES {
+            let mut pair =
+                [consensus(weighted.iter(), rule), consensus(repeated.iter().copied(), rule)];
+            let [found, expected] = pair.each_ref().map(splits);
+            found.values().zip(expected.values()).for_each(|(&a, &b)| assert_close(a, b));
+            pair.iter_mut().for_each(|tree| tree.strip(crate::Detail::Lengths));
+            assert_eq!(pair[0].to_string(), pair[1].to_string());
+        }
+        let [found, expected] = [weighted.iter().collect(), repeated].map(|replicates| {
+            let reference =
+                support::Reference::new(trees[0].clone(), Method::Transfer, 0.0).unwrap();
+            let mut tally = reference.tally();
+            replicates.iter().for_each(|tree| tally.add(&reference.score(tree).unwrap()));
+            reference.labelled(&tally, 10).to_string()
+        });
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn rooted_trees_are_summed_up_by_their_clades() {
+    let clades = |tree: &Tree| {
+        let inner = tree.nodes().skip(1).filter(|&node| !tree.is_tip(node));
+        inner
+            .map(|node| (clade(tree, node), tree.label(node).to_owned()))
+            .collect::<BTreeMap<_, _>>()
+    };
+    for mut trees in forests(100, 12) {
+        for tree in &mut trees {
+            *tree = tree.clone().simplified();
+            tree.strip(crate::Detail::Lengths);
+        }
+        let counts = trees.iter().flat_map(|tree| clades(tree).into_keys()).counts();
+        let label = |clade: &Names| support::percent(counts[clade] as u128, 6, 2);
+        let anchor = Anchor::with_view(trees[0].clone(), View::Rooted);
+        let reference = support::Reference::new(trees[0].clone(), Method::Clades, 0.0).unwrap();
+        let (mut counted, mut tally) = (anchor.clades(0.0), reference.tally());
+        for tree in &trees {
+            counted.add(&anchor.align(tree.clone()).unwrap());
+            tally.add(&reference.score(tree).unwrap());
+        }
+        let majority = counts.keys().filter(|&clade| counts[clade] > 3);
+        let expected: BTreeMap<_, _> =
+            majority.map(|clade| (clade.clone(), label(clade))).collect();
+        assert_eq!(clades(&counted.consensus(Rule::Majority, 2)), expected);
+        let supports = clades(&reference.labelled(&tally, 2));
+        assert!(supports.iter().all(|(clade, support)| *support == label(clade)));
     }
 }

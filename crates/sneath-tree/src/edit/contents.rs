@@ -1,0 +1,80 @@
+//! Changing what the nodes carry, and not the tree's shape.
+
+use sneath_error::{Error, ErrorKind, Result};
+use sneath_io::limits::checked_name;
+
+use crate::label::{Label, without_supports};
+use crate::tree::{MAX_LENGTH, check_text, store};
+use crate::{NodeId, Tree};
+
+/// Something that a tree can do without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// The branches' lengths.
+    Lengths,
+    /// Supports, in labels and in comments.
+    Supports,
+    /// All that is written in brackets, the tree's weight too.
+    Comments,
+    /// The names of inner nodes.
+    NodeNames,
+}
+
+impl Tree {
+    /// Multiplies every length by `factor`.
+    pub fn scale(&mut self, factor: f64) -> Result<()> {
+        let mut scaled = self.nodes().filter_map(|node| self.length(node)).map(|l| l * factor);
+        if !scaled.all(|length| length.abs() <= MAX_LENGTH) {
+            let message = format!("a scaled length would be over {MAX_LENGTH:e}, the limit");
+            return Err(Error::new(message).because(ErrorKind::Limit));
+        }
+        self.nodes.iter_mut().for_each(|node| node.length *= factor);
+        Ok(())
+    }
+
+    /// Removes `detail` from every node.
+    pub fn strip(&mut self, detail: Detail) {
+        for node in self.nodes() {
+            match detail {
+                Detail::Lengths => self.set_length(node, None),
+                Detail::Comments => self.nodes[node].comment = 0..0,
+                _ if self.is_tip(node) => {}
+                Detail::NodeNames => self.shorten_label(node, |label| label.support),
+                Detail::Supports => {
+                    self.shorten_label(node, |label| label.name);
+                    if let Some(rest) = without_supports(self.comment(node)) {
+                        self.nodes[node].comment = store(&mut self.text, &rest);
+                    }
+                }
+            }
+        }
+        if detail == Detail::Comments {
+            self.traits.weight = None;
+        }
+    }
+
+    fn shorten_label(&mut self, node: NodeId, part: impl Fn(Label<'_>) -> &str) {
+        let kept = part(self.inner_label(node));
+        if kept.len() < self.label(node).len() {
+            self.set_label(node, &String::from(kept));
+        }
+    }
+
+    /// The tree with each tip called what `new_name` gives for it, if anything. A name that is
+    /// unfit, or that two tips would share, is refused.
+    pub fn renamed<'a>(mut self, new_name: impl Fn(&str) -> Option<&'a str>) -> Result<Self> {
+        let mut old_labels = Vec::new();
+        for tip in self.nodes() {
+            old_labels.push(self.nodes[tip].label.clone());
+            if let Some(name) = self.is_tip(tip).then(|| new_name(self.label(tip))).flatten() {
+                check_text(self.text.len() + name.len())?;
+                self.set_label(tip, checked_name(name.as_bytes())?);
+            }
+        }
+        let Some(name) = self.repeated_name() else { return Ok(self) };
+        let alike = self.tips().filter(|&tip| self.label(tip) == name).take(2);
+        let old_names = itertools::join(alike.map(|tip| self.slice(&old_labels[tip])), "' and '");
+        let error = Error::new(format!("'{old_names}' would both be called '{name}'"));
+        Err(error.because(ErrorKind::Request).help("each tip needs its own name"))
+    }
+}
