@@ -5,7 +5,11 @@ use sneath_tree::Tree;
 
 /// Makes negative branch lengths zero. Between two sisters the other is shortened as much, which
 /// keeps the distance between them (Kuhner and Felsenstein 1994).
+///
+/// Tips that were no distance apart stay so: where a negative branch cancelled others between
+/// them, those become zero too, or they would pass for real branches and earn support.
 pub fn zero_negative_lengths(tree: &mut Tree) {
+    let is_cancelled = tree.between_identical_tips(0.0);
     for node in tree.nodes() {
         let length = |child| tree.length(child).unwrap_or(0.0);
         let children = tree.children(node).map(|child| (child, length(child))).collect_vec();
@@ -20,21 +24,12 @@ pub fn zero_negative_lengths(tree: &mut Tree) {
             tree.set_length(child, Some(length.clamp(0.0, ceiling)));
         }
     }
+    for node in tree.nodes().filter(|&node| is_cancelled[node]) {
+        tree.set_length(node, Some(0.0));
+    }
 }
 
 /// Removes the inner branches of length zero, leaving polytomies.
 pub fn collapse(tree: &Tree) -> Tree {
-    let mut builder = sneath_tree::Builder::default();
-    // Each node's copy, or that of the nearest ancestor that is kept.
-    let mut copies = vec![builder.node(tree.label(Tree::ROOT))];
-    for node in tree.nodes().skip(1) {
-        let parent = copies[tree.parent(node).unwrap_or(Tree::ROOT)];
-        if tree.length(node) == Some(0.0) && !tree.is_tip(node) {
-            copies.push(parent);
-        } else {
-            copies.push(builder.node(tree.label(node)));
-            builder.attach(parent, copies[node], tree.length(node));
-        }
-    }
-    builder.finish(copies[Tree::ROOT])
+    tree.collapsed(|node| tree.length(node) == Some(0.0))
 }
