@@ -10,7 +10,7 @@ use sneath_machine::simd;
 use crate::support::{data, sh, sh_in, sh_with};
 
 /// Each tool with what it needs to succeed, and a file that it reads.
-const TOOLS: [(&str, &str); 11] = [
+const TOOLS: [(&str, &str); 12] = [
     ("counttrees", "reference/input/example4.tsv"),
     ("distclust -t 1", "reference/input/example4.tsv"),
     ("distconv", "reference/input/example4.tsv"),
@@ -19,6 +19,7 @@ const TOOLS: [(&str, &str); 11] = [
     ("seqdist", "reference/input/mammals8.fasta"),
     ("treecompare", "reference/input/compare5.nwk"),
     ("treedraw", "reference/input/mammals20.nwk"),
+    ("treeedit", "reference/input/mammals20.nwk"),
     ("treesupport", "reference/input/mammals20.boot.nwk"),
     ("ultracheck", "reference/input/ultrametric12.tsv"),
     ("upgma", "reference/input/example4.tsv"),

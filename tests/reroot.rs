@@ -134,3 +134,35 @@ fn a_root_within_rounding_of_a_node_lies_on_it() {
     let rooted = sh_with("reroot --minvar", tree).ok();
     assert!(!rooted.contains("e-"), "{rooted}");
 }
+
+#[test]
+fn names_of_nodes_stay_on_them() {
+    let expected = "(A:0.5,(B:1,(C:1,((D:1,E:1)Node_3:1,F:1)Node_4:1)Node_2:1)Node_1:0.5);\n";
+    assert_eq!(sh("reroot -g A faults/node-names.nwk").ok(), expected);
+    for (tree, expected) in [
+        ("(((A,B)Node3/90,C)Node2/80,D,E)Node1;", "(A,(B,(C,(D,E)Node1/80)Node2/90)Node3);"),
+        ("(((A,B)'90:x',C)80,D,E);", "(A,(B,(C,(D,E)80)90)x);"),
+        ("(((A,B)8,C)7,D,E)6;", "(A,(B,(C,(D,E)6)7)8);"),
+        ("(((A,B)98,C)99,D,E)100;", "(A,(B,(C,(D,E)99)98));"),
+    ] {
+        assert_eq!(sh_with("reroot -g A", tree).ok().trim_end(), expected);
+    }
+    assert_eq!(sh_with("reroot --unroot", "((A,B)x,(C,D)y)z;").ok(), "(A,B,(C,D)y)x;\n");
+}
+
+#[test]
+fn a_root_among_tied_ones_stays_where_it_was_put() {
+    for method in ["--minvar", "--mad", "--midpoint"] {
+        let once = sh(&format!("reroot {method} faults/twice.nwk")).ok();
+        assert_eq!(sh_with(&format!("reroot {method}"), &once).ok(), once);
+    }
+}
+
+#[test]
+fn a_stray_in_the_outgroup_is_named_and_its_neighbours_are_not() {
+    let tree = "(((o1,o2),(o3,(o4,i0))),(i1,i2),((i3,(i4,stray)),(i5,i6)));";
+    let message = sh_with("reroot -g o1,o2,o3,o4,i0,stray", tree).refused(&["'stray'"]);
+    assert!(!message.contains("'i") && !message.contains("'o"), "{message}");
+    let message = sh_with("reroot -g o1,o2,o3,o4,stray", tree).refused(&["'stray'", "'i0'"]);
+    assert_eq!(message.matches('\'').count(), 4, "{message}");
+}

@@ -1,6 +1,8 @@
 //! `treesupport`.
 
 use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use crate::support::trees::{same_rooted, splits};
 use crate::support::{read, rows, sh, sh_with};
@@ -61,11 +63,69 @@ fn identical_sequences_earn_no_support() {
 
 #[test]
 fn threads_change_no_byte() {
-    for option in ["--tbe", "--consensus greedy"] {
-        let run =
-            |threads| sh(&format!("treesupport -j{threads} {option} {MAMMALS} {MAMMALS}")).ok();
+    // Trees go to the threads in batches of 64 KB, so this makes a dozen.
+    let replicates = read("reference/input/mammals20.boot.nwk");
+    let trees = replicates.repeat(800_000 / replicates.len() + 1);
+    for option in ["--tbe", "--consensus greedy", "--consensus strict", "-q --rooted"] {
+        let run = |threads| sh_with(&format!("treesupport -j{threads} {option}"), &trees).ok();
         assert_eq!(run(1), run(4));
     }
+}
+
+#[test]
+fn trees_count_by_their_weights() {
+    let phylip = "((A,B),C,(D,E))[0.9000];\n((A,C),B,\n(D,E))[0.0600];\n((A,C),D,(B,E))[0.0400];\n";
+    let paup =
+        "[&U] [&W 45/50] ((A,B),C,(D,E)); [&w 3/50] ((A,C),B,(D,E)); [&W 1/25]((A,C),D,(B,E));";
+    for trees in [&read("faults/tree-weights.nex"), phylip, paup] {
+        for (command, expected) in [
+            ("treesupport --consensus majority", "(A,B,(C,(D,E)96)90);"),
+            ("treesupport --consensus 90", "(A,B,(C,(D,E)96)90);"),
+            ("treesupport --consensus 90.01%", "(A,B,C,(D,E)96);"),
+            ("reroot -g E | treeedit --ladderize | treesupport --consensus 95", "(A,B,C,(D,E)96);"),
+            ("treesupport --tree <(echo '((A,B),C,(D,E));')", "((A,B)90,C,(D,E)96);"),
+        ] {
+            assert_eq!(sh_with(command, trees).ok().trim_end(), expected, "{command} on {trees}");
+        }
+        sh_with("treesupport", trees).refused(&["weight", "--tree"]);
+    }
+    let tied = "[&W 1/3] ((A,B),C,D);".repeat(3) + "((A,C),B,D);";
+    assert_eq!(sh_with("treesupport --consensus majority", tied).ok(), "(A,B,C,D);\n");
+    sh_with("treesupport --consensus strict", "[&W 0] (A,B,C);").refused(&["weight 0"]);
+    sh_with("treesupport --consensus strict", "[&W -1] (A,B,C);").refused(&["stdin:1", "weight"]);
+}
+
+#[test]
+fn rooted_trees_are_judged_by_their_clades() {
+    let trees =
+        "((A:1,B:1):1,(C:1,D:1):1);\n(((A:1,B:1):1,C:2):1,D:3);\n((C:1,D:1):3,(A:1,B:1):1);\n";
+    for (options, expected) in [
+        ("--rooted", "((A:1,B:1)100:1,(C:1,D:1)50:1);\n"),
+        ("--rooted --consensus 60 --strip", "((A,B)100,(C,D)66.67);\n"),
+        ("--rooted --consensus strict --strip", "((A,B)100,C,D);\n"),
+        ("--consensus strict --strip", "(A,B,(C,D)100);\n"),
+    ] {
+        let options = options.replace("--strip", "| treeedit --strip lengths");
+        let run = sh_with(&format!("treesupport {options}"), trees);
+        assert_eq!(run.stderr, "");
+        assert_eq!(run.ok(), expected, "{options}");
+    }
+    assert!(sh_with("reroot --unroot | treesupport --rooted", trees).stderr.contains("unrooted"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_strict_consensus_needs_no_memory_for_more_trees() {
+    // Remembering their two million clades takes 300 MB.
+    let command =
+        "counttrees --random 2000 1000 | (ulimit -d 100000; treesupport -j1 --consensus strict)";
+    assert_eq!(sh(command).ok().matches('(').count(), 1);
+}
+
+#[test]
+fn one_far_taxon_takes_no_support_from_the_others() {
+    let tree = "((A:1e-7,B:1e-7):1e-7,C:2e-7,(D:3e-7,E:9999999):1e-7);\n";
+    assert_eq!(sh_with("treesupport", tree.repeat(2)).ok().matches(")100:").count(), 2);
 }
 
 #[test]
@@ -88,6 +148,8 @@ fn refusals() {
         ("support-reference.nwk", "no replicate"),
         ("--tree support-replicates.nwk support-replicates.nwk", "one reference"),
         ("--consensus strict support-replicates-other-taxa.nwk", "'Stranger'"),
+        ("--consensus 49 support-replicates.nwk", "50 to 100"),
+        ("--consensus 0.95 support-replicates.nwk", "50 to 100"),
         ("--zero nan support-replicates.nwk", "0 or more"),
         ("--zero -1 support-replicates.nwk", "0 or more"),
         ("--tbe --consensus strict support-replicates.nwk", "cannot be used"),
@@ -107,4 +169,34 @@ fn identical_sequences_strung_out_on_cancelling_branches_earn_nothing() {
     }
     let consensus = sh_with("seqdist -b 100 | nj | treesupport --consensus majority", &fasta).ok();
     assert_eq!(consensus.matches('(').count(), 1, "{consensus}");
+}
+
+#[test]
+fn no_supported_branch_parts_identical_sequences_whatever_nj_is_told() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut pool = vec![b"ACGT".repeat(75)];
+    while pool.len() < 80 {
+        let mut child = pool[random.random_range(0..pool.len())].clone();
+        for _ in 0..[0, 0, 1, 1, 2, 5][random.random_range(0..6)] {
+            child[random.random_range(0..300)] = b"ACGT"[random.random_range(0..4)];
+        }
+        pool.push(child);
+    }
+    let fasta =
+        pool.iter().enumerate().map(|(i, bases)| format!(">{i}\n{}\n", bases.escape_ascii()));
+    let matrices = sh_with("seqdist -b 20", fasta.collect::<String>()).ok();
+    let twins = (0..pool.len()).tuple_combinations().filter(|&(a, b)| pool[a] == pool[b]);
+    let twins = twins.map(|(a, b)| [a.to_string(), b.to_string()]).collect_vec();
+    let methods = ["", "-m bionj", "-m bme", "--compact"];
+    for (method, negative) in methods.into_iter().cartesian_product(["keep", "zero"]) {
+        for summary in ["", "--tbe", "--consensus greedy"] {
+            let command = format!("nj {method} --negative {negative} | treesupport {summary}");
+            let mut supported = splits(&sh_with(&command, &matrices).ok());
+            supported.retain(|_, branch| !["", "0"].contains(&branch.label.as_str()));
+            assert!(supported.len() > 10, "{command}");
+            for (side, [a, b]) in supported.keys().cartesian_product(&twins) {
+                assert_eq!(side.contains(a), side.contains(b), "{command} parts {a} and {b}");
+            }
+        }
+    }
 }

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import against_ourselves, against_peers, peers, plot
+from . import against_ourselves, against_peers, editing, peers, plot
 from .accuracy import print_accuracy
 from .measure import Failed
 from .rows import HEADINGS, RUNS, Row, print_table
@@ -29,6 +29,7 @@ GROUPS: dict[str, Group] = {
         against_ourselves.methods,
         against_ourselves.matrices,
         against_ourselves.trees,
+        editing.edits,
         against_ourselves.startup,
         against_ourselves.interfaces,
         against_ourselves.forms,

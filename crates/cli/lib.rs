@@ -15,9 +15,11 @@ mod samples;
 mod shard;
 mod subset;
 mod threshold;
+mod tip_list;
 mod tool;
 pub mod tools;
 mod trace;
+mod tree_output;
 mod values;
 
 pub use tool::{Tool, main};

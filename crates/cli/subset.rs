@@ -14,11 +14,11 @@ use sneath_io::table::read_names;
 pub struct Subset {
     /// Keep only the taxa in FILE, one name a line
     #[arg(long, value_name = "FILE")]
-    keep: Option<PathBuf>,
+    pub keep: Option<PathBuf>,
 
     /// Leave out the taxa in FILE
     #[arg(long, value_name = "FILE")]
-    drop: Option<PathBuf>,
+    pub drop: Option<PathBuf>,
 
     /// Skip listed names that the input lacks
     #[arg(long, visible_alias = "ignore-missing", hide_short_help = true)]

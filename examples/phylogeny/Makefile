@@ -1,14 +1,17 @@
-# Alignment -> check -> tree -> supports -> root -> picture.
+# Alignment -> check -> tree -> supports -> root -> edits -> picture.
 #
-#     make -j ALIGNMENT=my.fasta OUTGROUP=Platypus OUT=results
+#     make -j ALIGNMENT=my.fasta OUTGROUP=Platypus NAMES=names.tsv OUT=results
 #
-# An empty OUTGROUP roots at the midpoint. As always with make, paths hold no blanks. After
-# changing a setting, use another OUT or `make -B`.
+# An empty OUTGROUP roots at the midpoint. Branches with less than SUPPORT percent are collapsed.
+# NAMES, if given, is a table of each sequence's name and the name to show. As always with make,
+# paths hold no blanks. After changing a setting, use another OUT or `make -B`.
 
 ALIGNMENT ?= ../data/rrna.fasta
 OUTGROUP ?= Methanococcus
 MODEL ?= tn93
 REPLICATES ?= 100
+SUPPORT ?= 50
+NAMES ?=
 OUT ?= results
 
 # A failure anywhere in a pipe fails the recipe, and -o replaces a file only on success.
@@ -18,7 +21,7 @@ SHELL := bash
 export OUTGROUP
 
 .PHONY: all
-all: $(OUT)/treelikeness.tsv $(OUT)/tree.svg
+all: $(OUT)/treelikeness.tsv $(OUT)/stats.tsv $(OUT)/tree.svg
 
 $(OUT):
 	mkdir -p $@
@@ -38,8 +41,16 @@ $(OUT)/replicates.nwk: $(ALIGNMENT) | $(OUT)
 $(OUT)/supported.nwk: $(OUT)/replicates.nwk
 	treesupport $< -o $@
 
-$(OUT)/tree.nwk: $(OUT)/supported.nwk
-	reroot $(if $(OUTGROUP),--outgroup "$$OUTGROUP",--midpoint) --ladderize $< -o $@
+$(OUT)/rooted.nwk: $(OUT)/supported.nwk
+	reroot $(if $(OUTGROUP),--outgroup "$$OUTGROUP",--midpoint) $< -o $@
+
+# Rooting comes first, because a midpoint needs the lengths of the weak branches too.
+$(OUT)/tree.nwk: $(OUT)/rooted.nwk $(NAMES)
+	treeedit --collapse-support $(SUPPORT) $(if $(NAMES),--rename $(NAMES)) --ladderize $< -o $@
+
+# How much of the tree was resolved, before and after.
+$(OUT)/stats.tsv: $(OUT)/rooted.nwk $(OUT)/tree.nwk
+	treeedit --stats $^ -o $@
 
 $(OUT)/tree.svg: $(OUT)/tree.nwk
 	treedraw $< -o $@

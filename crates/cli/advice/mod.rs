@@ -5,12 +5,13 @@ mod inference;
 mod input;
 mod outbreak;
 mod samples;
+mod trees;
 
 use sneath_error::Error;
 
 /// Each takes an error and the name of the tool that met it.
 const ADVISERS: &[fn(&Error, &str) -> Option<String>] =
-    &[input::advice, outbreak::advice, samples::advice, inference::advice];
+    &[input::advice, trees::advice, outbreak::advice, samples::advice, inference::advice];
 
 /// `error` with the advice that suits `tool`, if there is any.
 pub fn advised(error: Error, tool: &str) -> Error {

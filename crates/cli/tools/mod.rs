@@ -7,6 +7,7 @@ pub mod reroot;
 pub mod seqdist;
 pub mod treecompare;
 pub mod treedraw;
+pub mod treeedit;
 pub mod treesupport;
 pub mod ultracheck;
 pub mod upgma;

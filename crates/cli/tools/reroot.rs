@@ -1,27 +1,27 @@
 //! `reroot`: trees to the same trees with another root.
 
-use std::collections::HashSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use itertools::Itertools;
-use sneath_error::{Error, Result};
+use sneath_error::Result;
 use sneath_io::Progress;
-use sneath_io::{Input, table};
-use sneath_tree::{Reader, Tree, map_trees, newick, root};
+use sneath_tree::{Reader, Tree, map_trees, root};
 
 use crate::Tool;
 use crate::common::Common;
 use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::output::Output;
 use crate::reporter::Reporter;
+use crate::tip_list::TipList;
+use crate::tree_output::TreeOutput;
 
 /// Root trees on an outgroup or by their branch lengths, or unroot them
 ///
 /// The old root is forgotten, and so is any node with one child. Paths between tips keep their
 /// lengths. Supports and comments stay with their branch or tip, and both halves of the branch
-/// that the root cuts carry them. A root that is already right stays where it is.
+/// that the root cuts carry them. The name of an inner node stays on that node. A root that is
+/// already right stays where it is.
 #[derive(Debug, clap::Parser)]
 #[command(group = clap::ArgGroup::new("method"))]
 #[command(group = clap::ArgGroup::new("named").args(["outgroup", "outgroup_file"]))]
@@ -72,9 +72,8 @@ pub struct Reroot {
     #[arg(long, requires = "named")]
     drop_outgroup: bool,
 
-    /// Write the smaller clades of each node first
-    #[arg(long)]
-    ladderize: bool,
+    #[command(flatten)]
+    layout: TreeOutput,
 
     #[command(flatten)]
     common: Common,
@@ -107,14 +106,15 @@ impl Tool for Reroot {
         if self.all {
             // The rootings of one tree are quadratic in its size, so they are not held.
             for tree in self.common.data_sets(Reader::new) {
-                root::everywhere(tree?).try_for_each(|tree| out.write_all(&self.text(tree)))?;
+                root::everywhere(tree?)
+                    .try_for_each(|tree| out.write_all(&self.layout.text(tree)))?;
             }
             return Ok(ExitCode::SUCCESS);
         }
-        let listed = self.outgroup_file.as_deref().map(read_names).transpose()?.unwrap_or_default();
+        let listed = self.outgroup_file.as_deref().map(TipList::read).transpose()?;
         map_trees(
             self.common.data_sets(Reader::sources),
-            |tree| Ok(self.text(self.rooted(tree, &listed, &reporter.progress)?)),
+            |tree| Ok(self.layout.text(self.rooted(tree, listed.as_ref(), &reporter.progress)?)),
             |text| Ok(out.write_all(&text)?),
         )?;
         Ok(ExitCode::SUCCESS)
@@ -122,9 +122,12 @@ impl Tool for Reroot {
 }
 
 impl Reroot {
-    fn rooted(&self, tree: Tree, listed: &[String], progress: &Progress) -> Result<Tree> {
-        if self.outgroup_file.is_some() || !self.outgroup.is_empty() {
-            self.rooted_on_outgroup(tree, listed)
+    fn rooted(&self, tree: Tree, listed: Option<&TipList>, progress: &Progress) -> Result<Tree> {
+        if let Some(listed) = listed {
+            self.rooted_on(tree, listed)
+        } else if !self.outgroup.is_empty() {
+            let typed = TipList::typed("the outgroup", &self.outgroup, &tree)?;
+            self.rooted_on(tree, &typed)
         } else if self.unroot {
             Ok(root::unrooted(tree))
         } else if self.minvar {
@@ -136,53 +139,13 @@ impl Reroot {
         }
     }
 
-    fn rooted_on_outgroup(&self, tree: Tree, listed: &[String]) -> Result<Tree> {
-        let typed = self.outgroup.iter().flat_map(|value| names_in(value, &tree));
-        let names = typed.chain(listed.iter().map(String::as_str)).collect_vec();
-        let outgroup: HashSet<&str> = names.iter().copied().collect();
-        let found: HashSet<&str> = tree.names().filter(|name| outgroup.contains(name)).collect();
-        if let Some(absent) = names.iter().find(|name| !found.contains(*name))
-            && (found.is_empty() || !self.ignore_missing)
-        {
-            return Err(no_such_tip(absent, &tree, !found.is_empty()));
-        }
-        let rooted = root::outgroup(tree, |name| outgroup.contains(name))?;
+    fn rooted_on(&self, tree: Tree, outgroup: &TipList) -> Result<Tree> {
+        outgroup.find_some(&tree, self.ignore_missing)?;
+        let is_outgroup = |name: &str| outgroup.names.index_of(name).is_some();
+        let rooted = root::outgroup(tree, is_outgroup)?;
         if !self.drop_outgroup {
             return Ok(rooted);
         }
-        Ok(rooted.pruned(|name| !outgroup.contains(name)).expect("rooting leaves an ingroup"))
+        Ok(rooted.pruned(|name| !is_outgroup(name)).expect("rooting leaves an ingroup"))
     }
-
-    fn text(&self, tree: Tree) -> Vec<u8> {
-        let mut text = Vec::new();
-        newick::write(&mut text, &if self.ladderize { tree.ladderized() } else { tree });
-        text
-    }
-}
-
-/// Commas part the names, unless the whole of `value` is a tip.
-fn names_in<'a>(value: &'a str, tree: &Tree) -> Vec<&'a str> {
-    if tree.names().any(|name| name == value) {
-        return vec![value];
-    }
-    value.split(',').map(str::trim).filter(|name| !name.is_empty()).collect()
-}
-
-fn no_such_tip(absent: &str, tree: &Tree, others_found: bool) -> Error {
-    let error = Error::new(format!("the outgroup '{absent}' is not in the tree"));
-    let loosely = |name: &str| name.to_lowercase().replace('_', " ");
-    let wanted = loosely(absent);
-    match tree.names().find(|name| loosely(name) == wanted) {
-        Some(name) => error.help(format!("did you mean '{name}'?")),
-        None if others_found => error.help("--ignore-missing roots on the names that are there"),
-        None => error,
-    }
-}
-
-fn read_names(path: &Path) -> Result<Vec<String>> {
-    let names = table::read_names(Input::open(path)?)?;
-    if names.is_empty() {
-        return Err(Error::new("the outgroup file holds no name").in_file(&path.to_string_lossy()));
-    }
-    Ok(names)
 }

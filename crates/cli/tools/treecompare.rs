@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 use itertools::Itertools;
 use sneath_error::{Error, Result};
+use sneath_io::table::guard;
 use sneath_io::{Input, number};
 use sneath_matrix::write::{self, Digits};
 use sneath_matrix::{Matrix, Taxa};
@@ -18,6 +19,7 @@ use crate::help::{Manual, USUAL_EXIT_STATUS};
 use crate::matrix_output::MatrixOutput;
 use crate::output::Output;
 use crate::reporter::Reporter;
+use crate::tree_output::tree_name;
 
 /// Measure how trees differ from each other, or how well they fit a matrix
 ///
@@ -139,7 +141,7 @@ impl Treecompare {
                 let own = shared(&tree, reference.tree())?;
                 Reference::new(shared(reference.tree(), &own)?, self.view()).compare(&own)
             }
-            outcome => outcome.map_err(suggest_shared),
+            outcome => outcome,
         };
         let header = ["rf", "rf_normalised", "weighted_rf", "branch_score"];
         self.write_table(out, header, others, |tree| {
@@ -157,7 +159,7 @@ impl Treecompare {
         self.write_table(out, header, sources, |tree| {
             let fit = match self.shared {
                 true => Fit::of_shared(&tree, matrix)?,
-                false => Fit::new(&tree, matrix).map_err(suggest_shared)?,
+                false => Fit::new(&tree, matrix)?,
             };
             Ok([fit.cophenetic_r, fit.rss, fit.balanced_length, fit.length])
         })
@@ -175,7 +177,7 @@ impl Treecompare {
         table.write_record(header)?;
         let cells = |tree| Ok(measure(tree)?.map(|value| self.cell(value)));
         map_sources(sources, cells, |source, cells| {
-            table.write_field(self.name(source))?;
+            table.write_field(&*guard(&tree_name(&self.common, source)))?;
             Ok(table.write_record(cells)?)
         })?;
         Ok(table.flush()?)
@@ -188,7 +190,7 @@ impl Treecompare {
         reporter: &Reporter,
     ) -> Result<()> {
         let sources: Vec<Source> = sources.try_collect()?;
-        let taxa = Taxa::from_names(sources.iter().map(|source| self.name(source)));
+        let taxa = Taxa::from_names(sources.iter().map(|source| tree_name(&self.common, source)));
         let taxa = taxa.map_err(|error| error.help("give each file once"))?;
         let mut common = sources[0].parse()?;
         for source in sources.iter().skip(1).filter(|_| self.shared) {
@@ -198,9 +200,9 @@ impl Treecompare {
         let member = |tree: Tree| {
             let tree = if self.shared { shared(&tree, reference.tree())? } else { tree };
             if matches!(self.metric, Metric::WeightedRf | Metric::BranchScore) {
-                tree.require_lengths().map_err(|error| error.help("--metric rf needs none"))?;
+                tree.require_lengths()?;
             }
-            reference.member(&tree).map_err(suggest_shared)
+            reference.member(&tree)
         };
         let mut members = Vec::new();
         map_trees(sources.into_iter().map(Ok), member, |member| {
@@ -222,14 +224,6 @@ impl Treecompare {
         if self.rooted { View::Rooted } else { View::Unrooted }
     }
 
-    fn name(&self, source: &Source) -> String {
-        match (self.common.files.len(), source.number()) {
-            (0 | 1, number) => number.to_string(),
-            (_, 1) => source.file().to_owned(),
-            (_, number) => format!("{}:{number}", source.file()),
-        }
-    }
-
     fn cell(&self, value: f64) -> String {
         match self.layout.precision {
             _ if value.is_nan() => "NA".to_owned(),
@@ -241,10 +235,6 @@ impl Treecompare {
 
 fn shared(tree: &Tree, other: &Tree) -> Result<Tree> {
     tree.shared_with(other).ok_or_else(|| Error::new("the trees have no tip in common"))
-}
-
-fn suggest_shared(error: Error) -> Error {
-    error.help("--shared uses the names in common")
 }
 
 fn only_matrix(path: &Path) -> Result<Matrix> {

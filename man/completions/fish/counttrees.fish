@@ -6,6 +6,7 @@ complete -c counttrees -l random -d 'Write K trees, each drawn uniformly from th
 complete -c counttrees -l seed -d 'Seed for --random' -r
 complete -c counttrees -s o -l output -d 'Write to FILE, replacing it only on success' -r -F
 complete -c counttrees -s j -l threads -d 'Threads to use [default: all available]' -r
+complete -c counttrees -l memory -d 'Take SIZE of memory to be available, such as 64G [default: what the system says]' -r
 complete -c counttrees -l rooted -d 'Only rooted trees; counts are then bare numbers'
 complete -c counttrees -l unrooted -d 'Only unrooted trees; counts are then bare numbers'
 complete -c counttrees -l approx -d 'Print five digits, as 8.2008e21, at once for any N'

@@ -2,6 +2,7 @@ complete -c reroot -s g -l outgroup -d 'Root halfway along the branch to these t
 complete -c reroot -l outgroup-file -d 'As --outgroup, with one name a line in FILE' -r -F
 complete -c reroot -s o -l output -d 'Write to FILE, replacing it only on success' -r -F
 complete -c reroot -s j -l threads -d 'Threads to use [default: all available]' -r
+complete -c reroot -l memory -d 'Take SIZE of memory to be available, such as 64G [default: what the system says]' -r
 complete -c reroot -l midpoint -d 'Root halfway along the longest path (default)'
 complete -c reroot -l minvar -d 'Root where the tips\' depths vary least'
 complete -c reroot -l mad -d 'Root by minimal ancestor deviation'

@@ -6,6 +6,7 @@ complete -c treecompare -l matrix -d 'Measure each tree\'s fit to the distances 
 complete -c treecompare -l precision -d 'Print distances with N decimals' -r
 complete -c treecompare -s o -l output -d 'Write to FILE, replacing it only on success' -r -F
 complete -c treecompare -s j -l threads -d 'Threads to use [default: all available]' -r
+complete -c treecompare -l memory -d 'Take SIZE of memory to be available, such as 64G [default: what the system says]' -r
 complete -c treecompare -s O -l output-format -d 'phylip (default), lower, tsv, csv, long or nexus' -r -f -a "phylip\t''
 lower\t''
 tsv\t''

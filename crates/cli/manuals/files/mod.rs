@@ -31,6 +31,7 @@ pub fn entries() -> Vec<Entry> {
         Entry::of::<tools::upgma::Upgma>(),
         Entry::of::<tools::treesupport::Treesupport>(),
         Entry::of::<tools::reroot::Reroot>(),
+        Entry::of::<tools::treeedit::Treeedit>(),
         Entry::of::<tools::treecompare::Treecompare>(),
         Entry::of::<tools::treedraw::Treedraw>(),
         Entry::of::<tools::counttrees::Counttrees>(),

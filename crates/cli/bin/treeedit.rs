@@ -1,0 +1,5 @@
+//! The `treeedit` command.
+
+fn main() -> std::process::ExitCode {
+    sneath::main::<sneath::tools::treeedit::Treeedit>()
+}
