@@ -4,6 +4,7 @@
 //! cargo run --release --example simulate -- outbreak --taxa 100000 | seqdist -m count --max-dist 10
 //! ```
 
+mod genotypes;
 mod matrices;
 mod random;
 mod samples;
@@ -17,6 +18,7 @@ use clap::{Parser, ValueEnum};
 use rand::SeedableRng;
 use sneath_tree::Tree;
 
+use crate::genotypes::Calls;
 use crate::random::Random;
 use crate::samples::Molecule;
 
@@ -63,6 +65,10 @@ enum Workload {
     Protein,
     /// Allele profiles on a birth tree, 2% of them missing (10,000 x 3,000)
     Profiles,
+    /// Bgzipped VCF of twelve populations: phased, GT alone, mostly rare alleles (2,500 x 100,000)
+    Panel,
+    /// As panel, with GT:AD:DP:GQ, common alleles and 5% missing (300 x 200,000)
+    Called,
     /// A matrix whose distances are all equal (5,000, as all matrices)
     Equal,
     /// A matrix of zeros
@@ -94,6 +100,8 @@ impl Workload {
             Self::Outbreak => (10_000, 29_903),
             Self::Protein => (300, 500),
             Self::Profiles => (10_000, 3_000),
+            Self::Panel => (2_500, 100_000),
+            Self::Called => (300, 200_000),
             Self::RandomTree | Self::LadderTree => (100_000, 0),
             _ => (5_000, 0),
         }
@@ -136,6 +144,8 @@ impl Options {
             Workload::Outbreak => evolve(Molecule::Genome),
             Workload::Protein => evolve(Molecule::Protein),
             Workload::Profiles => evolve(Molecule::Alleles),
+            Workload::Panel => genotypes::write(out, Calls::Panel, self.size(), random),
+            Workload::Called => genotypes::write(out, Calls::Called, self.size(), random),
             Workload::Noise => matrices::write_noise(out, taxa, random),
             Workload::Duplicates => matrices::write_duplicates(out, &tree, &tips, taxa, random),
             Workload::RandomTree | Workload::LadderTree => writeln!(out, "{tree}"),
@@ -145,8 +155,9 @@ impl Options {
 }
 
 fn main() -> io::Result<()> {
-    sneath_io::widen_pipe(io::stdout());
-    let mut out = BufWriter::with_capacity(1 << 20, io::stdout().lock());
+    let stdout = sneath_io::platform::stdout()?;
+    sneath_io::platform::widen_pipe(&stdout);
+    let mut out = BufWriter::with_capacity(1 << 20, stdout);
     match Options::parse().write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,

@@ -23,7 +23,6 @@ pub(super) fn advice(error: &Error, tool: &str) -> Option<String> {
         SampleFault::NoReferenceCalls => "say which with --absent reference|missing",
         SampleFault::AllFiltered => "--keep-filtered uses those that failed a filter",
         SampleFault::NoSnps => "--variants all uses those that are no SNPs",
-        SampleFault::AllTooPoor => "raise --max-missing",
         SampleFault::Saturated => return Some(or_undefined("check the alignment, use -m p")),
         SampleFault::FewCompleteSites => {
             return Some(or_undefined(

@@ -1,7 +1,7 @@
 //! The options that say which samples to read and how to measure them.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use sneath_seq::{Ambiguous, DataType, Deletion, Dots, Model};
+use sneath_seq::{Absent, Ambiguous, DataType, Deletion, Dots, Model, Variants};
 
 use crate::subset::Subset;
 use crate::values::{non_negative, one_of};
@@ -99,6 +99,33 @@ pub struct SampleOptions {
     /// As in the .Rtab files of Roary and Panaroo.
     #[arg(long, hide_short_help = true)]
     pub(super) transpose: bool,
+
+    /// The VCF records to use: snps (default) or all
+    ///
+    /// all adds indels and symbolic alleles. Standard error says how many were used and skipped.
+    #[arg(long, value_name = "WHICH", ignore_case = true, hide_possible_values = true)]
+    #[arg(value_parser = one_of([("snps", Variants::Snps), ("all", Variants::All)]))]
+    #[arg(hide_short_help = true)]
+    pub(super) variants: Option<Variants>,
+
+    /// Also use the VCF records that failed a filter
+    #[arg(long, hide_short_help = true)]
+    pub(super) keep_filtered: bool,
+
+    /// The genotype ./. is missing (default), or reference
+    ///
+    /// Needed where no call is the reference's, as bcftools merge leaves single samples.
+    #[arg(long, value_name = "WHAT", ignore_case = true, hide_possible_values = true)]
+    #[arg(value_parser = one_of([("missing", Absent::Missing), ("reference", Absent::Reference)]))]
+    #[arg(hide_short_help = true)]
+    pub(super) absent: Option<Absent>,
+
+    /// Replicates draw runs of N sites, for linked variants
+    ///
+    /// The sites are cut into runs from the first on, and as many runs are drawn as there are.
+    #[arg(long, value_name = "N", requires = "bootstrap", hide_short_help = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) block: Option<u32>,
 }
 
 fn model() -> impl TypedValueParser<Value = Model> {

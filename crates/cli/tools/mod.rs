@@ -13,7 +13,7 @@ pub mod ultracheck;
 pub mod upgma;
 
 /// The first few of `names` for a message, if there are any.
-fn some_of(mut names: impl ExactSizeIterator<Item = String>) -> Option<String> {
+pub(crate) fn some_of(mut names: impl ExactSizeIterator<Item = String>) -> Option<String> {
     const NAMED: usize = 20;
     let listed = names.by_ref().take(NAMED).reduce(|list, name| format!("{list}, {name}"))?;
     Some(if names.len() == 0 { listed } else { format!("{listed} and {} more", names.len()) })

@@ -29,8 +29,6 @@ pub enum SampleFault {
     AllFiltered,
     /// No variant record is left, and some were skipped for not being SNPs.
     NoSnps,
-    /// Every sample lacks more than is allowed.
-    AllTooPoor,
     /// A pair is too different for the model.
     Saturated,
     /// Complete deletion leaves too few sites.

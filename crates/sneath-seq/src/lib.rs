@@ -20,6 +20,7 @@ mod alphabet;
 mod cause;
 mod count;
 mod distances;
+mod genotypes;
 mod line;
 mod model;
 mod options;
@@ -33,4 +34,6 @@ pub use distances::{Distances, Workspace};
 pub use model::Model;
 pub use options::{Access, Deletion, Options, Undefined};
 pub use packed::{Characters, Varying};
-pub use read::{Dots, Reader, Selection};
+pub use read::{
+    Absent, Dots, Genotypes, Reader, RecordCounts, Selection, VariantOptions, Variants,
+};

@@ -56,6 +56,11 @@ pub struct Options {
     pub sites: bool,
     /// Whether [`Distances::replicate`](crate::Distances::replicate) will be called.
     pub bootstrap: bool,
+    /// A replicate draws runs of so many neighbouring sites, for those that are linked. 0 is 1.
+    pub block: usize,
+    /// Whether only some of the rows will be asked for. Genotypes are then held, at two bits a
+    /// call, and not counted for all pairs as they are read.
+    pub some_rows: bool,
     /// How the distances will be asked for.
     pub access: Access,
 }

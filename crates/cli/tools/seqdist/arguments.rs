@@ -11,7 +11,7 @@ use crate::samples::SampleOptions;
 use crate::threshold::Threshold;
 use crate::values::non_negative;
 
-/// Distances between aligned sequences or allele profiles
+/// Distances between aligned sequences, allele profiles or genotypes
 #[derive(Debug, clap::Parser)]
 pub struct Seqdist {
     #[command(flatten)]
@@ -32,7 +32,8 @@ pub struct Seqdist {
 
     /// Only the samples of FILE against the input
     ///
-    /// The output is long, or a rectangular tsv or csv with a row for each query. With
+    /// The output is long, or a rectangular tsv or csv with a row for each query. With a VCF or
+    /// BCF as input, FILE names those of its samples that are the queries, one a line. With
     /// --max-dist, a query with no match has NA for its partner and its distance.
     #[arg(long, value_name = "FILE", conflicts_with = "bootstrap")]
     pub(super) query: Option<PathBuf>,

@@ -25,11 +25,11 @@ impl Tool for Seqdist {
     const NAME: &str = "seqdist";
 
     const MANUAL: Manual = Manual {
-        input: "Aligned DNA, RNA or protein as FASTA, PHYLIP, Clustal, Stockholm or Nexus, or a \
-                table of allele profiles with a header of loci and a row for each sample. Gaps, \
-                ?, X and, in DNA, N are missing. Each file, and each alignment in it, gives one \
-                result.",
-        output: "A matrix that nj, upgma and distclust read. Counts are integers; other distances \
+        input: "Aligned DNA, RNA, protein or 0/1 data as FASTA, PHYLIP, Clustal, Stockholm, Nexus, \
+                MEGA or MSF; a table of alleles, bases or 0/1 with a header of loci and a row for \
+                each sample; or genotypes as VCF or BCF. Gaps, ?, X and, in DNA, N are missing. \
+                Each file, and each alignment in it, gives one result, unless they are pooled.",
+        output: "A matrix that nj, upgma and distclust read. Counts are exact; other distances \
                  have six decimals, and more for alignments over 1,000 sites. The long form has \
                  the columns a, b, distance and sites, the number that the pair shares. Lists of \
                  chosen pairs add complete, which says what they hold, and poor, which marks \
@@ -42,6 +42,7 @@ impl Tool for Seqdist {
             ("List genomes within five SNPs", "seqdist -m count --max-dist 5 outbreak.fasta"),
             ("Span profiles by their shortest links", "seqdist --mst profiles.tsv"),
             ("Find each sample's nearest profiles", "seqdist --nearest 3 profiles.tsv"),
+            ("Build a tree of genotypes", "seqdist calls.vcf.gz | nj"),
             ("Compare proteins by maximum likelihood", "seqdist -m wag protein.fasta"),
         ],
     };
@@ -56,6 +57,7 @@ impl Tool for Seqdist {
             undefined: self.undefined.unwrap_or_default(),
             sites: format == Format::Long,
             bootstrap: self.replicates.bootstrap.is_some(),
+            some_rows: self.replicates.shard.is_some() && self.replicates.bootstrap.is_none(),
             ..Options::default()
         };
         let mut data_sets =
@@ -103,7 +105,7 @@ impl Seqdist {
         let decimals = (distances.sites() - 1).checked_ilog10().map_or(0, |log| log + 4).max(6);
         self.output.digits(match (distances.model(), self.undefined) {
             (Model::Count, Some(Undefined::Value(value))) if value.fract() > 0.0 => Digits::Exact,
-            (Model::Count, _) => Digits::Fixed(0),
+            (Model::Count, _) => Digits::Fixed(distances.count_decimals()),
             _ => Digits::Fixed(decimals as u8),
         })
     }

@@ -1,7 +1,5 @@
 //! Putting the samples of one alignment below those of another.
 
-use std::borrow::Cow;
-
 use sneath_error::Result;
 use sneath_io::limits::excerpt;
 
@@ -17,12 +15,13 @@ impl Alignment {
     /// use sneath_seq::Alignment;
     ///
     /// let old = Alignment::from_sequences(&["a", "b"], &["ACGT", "ACGA"], None)?;
-    /// let all = old.pooled(&Alignment::from_sequences(&["c"], &["TCGA"], None)?)?;
+    /// let all = old.pooled(Alignment::from_sequences(&["c"], &["TCGA"], None)?)?;
     /// assert_eq!(all.taxa().len(), 3);
     /// # Ok::<(), sneath_error::Error>(())
     /// ```
-    pub fn pooled(mut self, more: &Self) -> Result<Self> {
-        self.append_rows(more)?;
+    pub fn pooled(mut self, mut more: Self) -> Result<Self> {
+        self.reconcile(&mut more)?;
+        self.append_rows(&more)?;
         for name in more.taxa.iter() {
             if self.taxa.index_of(name).is_some() {
                 let message = format!("duplicate name '{name}': an earlier data set has it too");
@@ -33,34 +32,37 @@ impl Alignment {
         Ok(self)
     }
 
-    /// Puts the rows of `more` below these, but not its names.
-    pub(crate) fn append_rows(&mut self, more: &Self) -> Result<()> {
-        let (mut more, file) = (Cow::Borrowed(more), self.origin.file.clone());
-        self.known = Default::default();
+    /// Gives `more` and this one type and one layout, if they can have them.
+    pub(crate) fn reconcile(&mut self, more: &mut Self) -> Result<()> {
         match (self.data_type, more.data_type) {
             // A few profiles may hold no allele but 1, and so have passed for binary.
-            (DataType::Alleles, DataType::Binary) if more.is_table() => {
-                more.to_mut().make_alleles()
-            }
+            (DataType::Alleles, DataType::Binary) if more.is_table() => more.make_alleles(),
             (DataType::Binary, DataType::Alleles) if self.is_table() => self.make_alleles(),
             (ours, theirs) if ours != theirs => {
+                let file = &self.origin.file;
                 return Err(more.error(format!("this is {theirs}, but {file} is {ours}")));
+            }
+            _ if self.is_table() != more.is_table() => {
+                self.pack_table();
+                more.pack_table();
             }
             _ => {}
         }
-        if self.is_table() && more.is_table() {
-            return self.append_table(&more);
+        Ok(())
+    }
+
+    /// Puts the rows of `more`, once reconciled, below these. Its names are not added.
+    pub(crate) fn append_rows(&mut self, more: &Self) -> Result<()> {
+        self.known = Default::default();
+        if self.is_table() {
+            return self.append_table(more);
         }
         if more.sites != self.sites {
-            let (theirs, ours) = (more.sites, self.sites);
+            let (theirs, ours, file) = (more.sites, self.sites, &self.origin.file);
             let message =
                 format!("the sequences have {theirs} sites, but those of {file} have {ours}");
             return Err(more.error(message).help("align both to the same reference"));
         }
-        if more.is_table() {
-            more.to_mut().pack_table();
-        }
-        self.pack_table();
         for bands in self.bands.iter_mut().zip(&more.bands) {
             if let (Band::Residues(ours), Band::Residues(theirs)) = bands {
                 let words = (self.taxa.len()..).zip(theirs.words(more.taxa.len()));

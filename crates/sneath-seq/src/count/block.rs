@@ -99,7 +99,9 @@ impl Block {
                 let mut carriers = 0;
                 for &(place, first, length) in runs {
                     let bits = index.tiles[first / TILE][line as usize].group(simd, first / GROUP);
-                    carriers |= (bits >> (first % GROUP) & u64::MAX >> (GROUP - length)) << place;
+                    // The run's bits move from their place in the group to that among the rows.
+                    let of_run = bits >> (first % GROUP) & u64::MAX >> (GROUP - length);
+                    carriers |= of_run << place;
                 }
                 if carriers != 0 {
                     self.gather(index, variant, weights, group, carriers);

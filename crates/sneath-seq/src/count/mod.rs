@@ -1,20 +1,40 @@
 //! Counting differences and shared sites between all pairs of samples.
 //!
-//! Each column is held as the sets of samples that carry each symbol. Whatever is counted, a
-//! row's counts against everyone are then a signed sum of such sets, and differ from those of the
-//! consensus only by the columns in which the row does. So a row costs about two sets for each of
-//! its own variants and nothing for its other columns. A set is a bitmap, added 512 samples at a
-//! time, or a list when it is small; the same code is therefore quick for diverse genes, for
-//! near-identical genomes, for protein and for alleles.
+//! Comparing every pair at every column mostly confirms that both have the column's commonest
+//! symbol. So the *consensus*, an imagined sample with all those symbols, is compared with everyone
+//! once. A real sample's row of counts is that row, corrected only at the sample's own *variants*.
+//!
+//! Take a column in which samples 1 to 5 have `A A G A N`. The consensus has A, and so differs from
+//! those with G: `0 0 1 0 0`. Sample 3 differs from everyone but those with G or N: `1 1 0 1 0`. The
+//! correction is the second line less the first:
+//!
+//! ```text
+//! everyone − 2·{those with G} − {those with N}  =  1 1 −1 1 0
+//! ```
+//!
+//! Every correction is such a sum of a few sets of samples, whatever is counted. A set is a bitmap,
+//! added 512 samples at a time, or a list if it is small. A row thus costs about two sets for each
+//! of its variants, and nothing for its other columns, which suits diverse genes, near-identical
+//! genomes, protein and alleles alike.
+//!
+//! | module | job |
+//! |---|---|
+//! | [`tally`] | which symbols count against which |
+//! | [`plan`], [`build`] | from that, each variant's sum of sets, stored in an [`index`] |
+//! | [`block`] | gathers the sums that some rows need |
+//! | [`queue`], [`adder`] | add up their bitmaps |
+//! | [`gaps`] | a shorter way to shared sites, where missing data come in runs |
 //!
 //! A bootstrap replicate gives each column a weight and uses the same index.
 
 mod adder;
 mod block;
+mod build;
 mod gaps;
 mod index;
 mod plan;
 mod queue;
+mod recipe;
 mod tally;
 
 use std::ops::Range;
@@ -28,10 +48,10 @@ use sneath_machine::simd::level;
 pub(crate) use block::Block;
 use gaps::Gaps;
 use index::Index;
+pub(crate) use recipe::Recipe;
 pub(crate) use tally::Tally;
 
 use crate::alignment::Band;
-use crate::alphabet::Symbols;
 use crate::line::TILE;
 
 /// Few samples fill their lines badly, so a long alignment of them is indexed a stripe of this
@@ -39,37 +59,6 @@ use crate::line::TILE;
 const STRIPE: usize = 64;
 const FEW_SAMPLES: usize = 1024;
 const MANY_BANDS: usize = 4 * STRIPE;
-
-/// What to count, and in what.
-#[derive(Clone, Debug)]
-pub(crate) struct Recipe {
-    pub samples: usize,
-    pub sites: usize,
-    pub symbols: Symbols,
-    /// [`Tally::Sites`], if it is wanted, comes last.
-    pub tallies: Vec<Tally>,
-    /// Whether to skip the columns in which anyone is missing.
-    pub complete: bool,
-    /// Whether to count the bases.
-    pub frequencies: bool,
-    /// Whether columns will be given weights.
-    pub weighted: bool,
-}
-
-impl Recipe {
-    fn lists_gaps(&self) -> bool {
-        self.tallies.last() == Some(&Tally::Sites) && !self.complete && !self.weighted
-    }
-
-    /// The samples, rounded up to whole tiles.
-    fn width(&self) -> usize {
-        self.samples.next_multiple_of(TILE)
-    }
-
-    fn row_length(&self) -> usize {
-        self.tallies.len() * self.width()
-    }
-}
 
 #[derive(Debug)]
 enum Source {

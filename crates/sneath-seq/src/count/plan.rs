@@ -1,16 +1,31 @@
 //! From a column to its part of the index: which sets to keep, and each symbol's sum of them.
+//!
+//! Three things keep the sums short:
+//!
+//! - Those who have the consensus symbol are never stored. They are everyone less the *deviants*,
+//!   who are fewer.
+//! - A variant's sum is its own partners less those of the consensus, and equal terms cancel.
+//! - A term for everyone adds the same to a whole row. So it is left out of the variant's sum, and
+//!   all such terms are added up once for each sample, as its *own part* of each tally.
 
-use super::Recipe;
 use super::gaps::Gaps;
 use super::index::{Index, Set, Term, Variant};
+use super::recipe::Recipe;
 use super::tally::Tally;
 use crate::alignment::{BAND, Band, Carriers, Columns};
 use crate::alphabet::{BASES, MISSING, Symbol};
 use crate::line::Line;
 
-/// The bounds on the carriers that a listed symbol may have in the average tile. Bitmaps are
-/// quicker even for few, but a column with many symbols must not have many.
-const LISTED: (usize, usize) = (1, 16);
+/// A column with more symbols than DNA's bases must not have a bitmap for each.
+const USUAL_SYMBOLS: usize = 4;
+/// Past so many carriers in a tile, a bitmap is smaller than their list.
+const MOST_LISTED: usize = 16;
+
+/// The most carriers in the average tile for which a symbol gets a list, in a column of so many
+/// symbols. Bitmaps are quicker even for two, so lists grow only as bitmaps would grow many.
+fn longest_list(symbols: usize) -> usize {
+    symbols.saturating_sub(USUAL_SYMBOLS).clamp(1, MOST_LISTED)
+}
 
 /// Builds a part of an index.
 #[derive(Debug, Default)]
@@ -65,7 +80,9 @@ impl Planner {
         self.columns = columns;
     }
 
-    /// `own` numbers the first tally of the second set. Returns whether anything now refers to the column's sets.
+    /// Adds the sums of a column's symbols, and returns whether any of them needs a stored set.
+    ///
+    /// The own part of tally `t` is counted as one more tally of the consensus, number `own + t`.
     fn add_variants(&mut self, column: u32, tallies: &[Tally], own: u8) -> bool {
         let Self { part, sets, consensus, .. } = self;
         let first = part.terms.len();
@@ -74,8 +91,7 @@ impl Planner {
         for &(carriers, set) in &sets.variants {
             let start = part.terms.len();
             sets.add_terms(&mut part.terms, tallies, &[(1, carriers.symbol), (-1, sets.consensus)]);
-            // What a variant adds for everyone is summed once for all rows, as a second set of
-            // tallies of the consensus.
+            // "Its carriers add this for everyone" becomes "add this to its carriers' own part".
             let constants = part.terms.extract_if(start.., |term| term.set == Set::Everyone);
             consensus.extend(constants.map(|term| Term { set, tally: own + term.tally, ..term }));
             let terms = start as u32..part.terms.len() as u32;
@@ -118,7 +134,7 @@ impl ColumnSets {
     fn choose(&mut self, column: &[Carriers], part: &Index) {
         let commonest = column.iter().max_by_key(|carriers| carriers.count);
         self.consensus = commonest.map_or(MISSING, |carriers| carriers.symbol);
-        let few = part.tiles.len() * column.len().saturating_sub(4).clamp(LISTED.0, LISTED.1);
+        let few = part.tiles.len() * longest_list(column.len());
         let (first_line, first_member) = (part.tiles[0].len() as u32, part.members.len() as u32);
         let (mut line, mut member) = (first_line, first_member);
         self.variants.clear();
@@ -132,6 +148,8 @@ impl ColumnSets {
             };
             self.variants.push((carriers, set));
         }
+        // Lists lie end to end, and so are already one list. Anything longer than one bitmap and
+        // one short list is quicker to add as a bitmap of its own.
         self.merged = line - first_line > 1 || (member - first_member) as usize > few;
         self.deviants.clear();
         if self.merged {
@@ -152,6 +170,7 @@ impl ColumnSets {
 
     fn add_tally(&self, terms: &mut Vec<Term>, number: u8, tally: Tally, symbols: &[(i8, Symbol)]) {
         let first = terms.len();
+        // A set has one term at most, which goes when it comes to nothing.
         let mut add = |times: i8, set| match terms[first..].iter().position(|term| term.set == set)
         {
             Some(place) if terms[first + place].times == -times => {
@@ -163,6 +182,7 @@ impl ColumnSets {
         for &(sign, symbol) in symbols {
             tally.partners(symbol, |times, partner| match partner {
                 None => add(sign * times, Set::Everyone),
+                // Those with the consensus symbol are everyone but the deviants.
                 Some(partner) if partner == self.consensus => {
                     add(sign * times, Set::Everyone);
                     self.deviants.iter().for_each(|&set| add(-sign * times, set));

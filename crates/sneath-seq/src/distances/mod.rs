@@ -15,9 +15,10 @@ use sneath_error::{Error, ErrorKind, Origin, Result};
 use sneath_matrix::{DistanceRow, DistanceSource, Matrix, Taxa};
 
 use crate::count::{Block, Counter};
+use crate::genotypes::{GenotypeEngine, GenotypeSpace};
 use crate::model::{Formula, Likelihood};
 use crate::packed::{Against, Packed, PackedSpace};
-use crate::{Alignment, Model, Options};
+use crate::{Alignment, DataType, Model, Options};
 
 /// The counts and the text of a block of rows should fit in this many bytes or, if that is more,
 /// in one byte for so many cells of the alignment.
@@ -32,6 +33,7 @@ const MOST_ROWS: usize = 128;
 pub struct Workspace {
     block: Block,
     packed: PackedSpace,
+    genotypes: GenotypeSpace,
     distances: Vec<f64>,
     sites: Vec<u32>,
 }
@@ -56,6 +58,7 @@ struct Subject {
     sites: usize,
     /// For each of `taxa`, then each query.
     known_sites: Vec<u32>,
+    data_type: DataType,
     model: Model,
     options: Options,
     origin: Origin,
@@ -71,6 +74,7 @@ enum Engine {
     Packed(Packed, fn([f64; 4]) -> Formula),
     /// With the weight of each column, unless all are 1, and the characters of chosen samples.
     Likelihood(Arc<Likelihood>, Vec<u32>, Option<Packed>),
+    Genotypes(GenotypeEngine),
 }
 
 impl Distances {
@@ -89,7 +93,8 @@ impl Distances {
         Self::prepare(alignment, Some(queries), options)
     }
 
-    /// The distances after drawing as many columns as there are, with replacement. They depend on
+    /// The distances after drawing as many columns, or [blocks](Options::block) of them, as there are, with
+    /// replacement. They depend on
     /// `seed` and `number` alone; number 0 is the alignment itself.
     ///
     /// It is an error if [`Options::bootstrap`] was not set.
@@ -99,7 +104,9 @@ impl Distances {
                 Error::new("replicates need `Options::bootstrap`").because(ErrorKind::Request)
             );
         }
-        let weights = if number == 0 { Vec::new() } else { draw(self.sites(), seed, number) };
+        let block = self.subject.options.block.max(1);
+        let weights =
+            if number == 0 { Vec::new() } else { draw(self.sites(), block, seed, number) };
         let engine = match &self.engine {
             Engine::Counts(counter, formula) => {
                 Engine::Counts(counter.reweighted(weights)?, *formula)
@@ -111,6 +118,7 @@ impl Distances {
                 let packed = packed.as_ref().map(|packed| packed.reweighted(&weights));
                 Engine::Likelihood(Arc::clone(likelihood), weights, packed.transpose()?)
             }
+            Engine::Genotypes(engine) => Engine::Genotypes(engine.reweighted(&weights)?),
         };
         Ok(Self { subject: Arc::clone(&self.subject), engine, replicate: number })
     }
@@ -151,11 +159,21 @@ impl Distances {
         self.subject.model
     }
 
+    /// What was measured.
+    pub fn data_type(&self) -> DataType {
+        self.subject.data_type
+    }
+
+    /// The decimals that a count of differences may have. Only genotypes differ by fractions.
+    pub fn count_decimals(&self) -> u8 {
+        if let Engine::Genotypes(engine) = &self.engine { engine.decimals() } else { 0 }
+    }
+
     /// Cuts `rows` into blocks of a good size for [`measure`](Self::measure).
     pub fn blocks(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send + use<> {
         let (tallies, most) = match &self.engine {
             Engine::Counts(counter, _) => (counter.tallies(), MOST_ROWS),
-            Engine::Packed(..) => (0, MOST_ROWS),
+            Engine::Packed(..) | Engine::Genotypes(_) => (0, MOST_ROWS),
             Engine::Likelihood(..) => (0, 2 * FEWEST_ROWS),
         };
         let row_bytes = self.columns().len() * (4 * tallies + BYTES_OF_TEXT);
@@ -187,7 +205,12 @@ impl Distances {
         mut visit: impl FnMut(DistanceRow),
     ) -> Result<()> {
         let rows = rows.into_iter().map(|row| offset + row).collect_vec();
-        assert!(rows.is_sorted_by(|row, next| row < next), "the rows do not rise");
+        let (samples, all) = (self.known_sites().len(), self.columns().len());
+        let is_inside = |&row: &usize| row < samples && columns(row - offset).end <= all;
+        if !rows.is_sorted_by(|row, next| row < next) || !rows.iter().all(is_inside) {
+            let message = "the rows must rise, and they and their columns must be samples";
+            return Err(Error::new(message).because(ErrorKind::Request));
+        }
         let ranges = rows.iter().map(|row| columns(row - offset));
         let Some(span) = ranges.clone().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
         else {
@@ -202,8 +225,8 @@ impl Distances {
             Ok(())
         };
         let Engine::Counts(counter, formula) = &self.engine else {
-            // Only packed samples gain from counting rows together, at some waste.
-            let height = if let Engine::Packed(..) = self.engine { rows.len() } else { 1 };
+            // Counts gain from taking rows together, at some waste.
+            let height = if let Engine::Likelihood(..) = self.engine { 1 } else { rows.len() };
             return rows.chunks(height).try_for_each(|rows| {
                 let span = if height == 1 { columns(rows[0] - offset) } else { span.clone() };
                 let others = span.clone().collect_vec();
@@ -236,17 +259,19 @@ impl Distances {
     /// The whole matrix, computed on all threads.
     pub fn to_matrix(&self) -> Result<Matrix> {
         if self.has_queries() {
-            return Err(Error::new("distances from queries make no symmetric matrix"));
+            return Err(Error::new("distances from queries make no symmetric matrix")
+                .because(ErrorKind::Request));
         }
         self.matrix()
     }
 }
 
-/// How often each column is drawn for a replicate.
-fn draw(sites: usize, seed: u64, number: u64) -> Vec<u32> {
+/// How often each column is drawn for a replicate, in runs of `block`.
+fn draw(sites: usize, block: usize, seed: u64, number: u64) -> Vec<u32> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(number);
-    let mut weights = vec![0; sites];
-    (0..sites).for_each(|_| weights[random.random_range(0..sites as u32) as usize] += 1);
-    weights
+    let mut draws = vec![0; sites.div_ceil(block)];
+    let blocks = draws.len() as u32;
+    (0..blocks).for_each(|_| draws[random.random_range(0..blocks) as usize] += 1);
+    if block == 1 { draws } else { (0..sites).map(|site| draws[site / block]).collect() }
 }

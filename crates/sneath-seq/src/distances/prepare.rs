@@ -3,21 +3,56 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use sneath_error::Result;
+use sneath_error::{ErrorKind, Result};
+use sneath_matrix::Taxa;
 
 use super::{Distances, Engine, Subject};
 use crate::alphabet::Symbols;
 use crate::count::{Counter, Recipe, Tally};
-use crate::model::{Likelihood, Method};
+use crate::genotypes::GenotypeEngine;
+use crate::model::{Computation, Likelihood};
 use crate::packed::Packed;
-use crate::{Access, Alignment, Deletion, Model, Options};
+use crate::{Access, Alignment, Ambiguous, DataType, Deletion, Genotypes, Model, Options};
 
 impl Distances {
+    /// The distances among `genotypes`, under the options that they were read with. If `queries`
+    /// names some of the samples, they are the distances from those to the others.
+    pub fn from_genotypes(genotypes: Genotypes, queries: &[String]) -> Result<Self> {
+        genotypes.check()?;
+        let mut is_query = vec![false; genotypes.taxa.len()];
+        genotypes.find(queries)?.into_iter().for_each(|sample| is_query[sample] = true);
+        let (asked, others): (Vec<_>, Vec<_>) =
+            (0..is_query.len()).partition(|&sample| is_query[sample]);
+        if others.is_empty() {
+            return Err(genotypes.error("every sample is a query").because(ErrorKind::Request));
+        }
+        let Genotypes { taxa, places, store, options, model, origin, .. } = genotypes;
+        let named =
+            |samples: &[usize]| Taxa::from_names(samples.iter().map(|&sample| &taxa[sample]));
+        let places = others.iter().chain(&asked).map(|&sample| places[sample]).collect_vec();
+        let subject = Subject {
+            taxa: named(&others)?,
+            queries: Some(named(&asked)?).filter(|queries| !queries.is_empty()),
+            sites: store.sites,
+            known_sites: places.iter().map(|&place| store.known_sites(place)).collect(),
+            data_type: DataType::Genotypes,
+            with_sites: true,
+            model,
+            options,
+            origin,
+        };
+        let engine = store.finish(places).map_err(|error| subject.origin.blame(error))?;
+        Ok(Self { subject: Arc::new(subject), engine: Engine::Genotypes(engine), replicate: 0 })
+    }
+
     pub(super) fn prepare(
         mut alignment: Alignment,
         queries: Option<&Alignment>,
         options: &Options,
     ) -> Result<Self> {
+        let mut queries = queries.cloned();
+        queries.iter_mut().try_for_each(|queries| alignment.reconcile(queries))?;
+        let queries = queries.as_ref();
         let model = options.checked_model(&alignment)?;
         let chosen = options.access == Access::Chosen;
         let with_sites = model != Model::Count
@@ -41,14 +76,18 @@ impl Distances {
             frequencies: model.needs_frequencies(),
             weighted: options.bootstrap,
         };
-        let engine = match model.method(options.ambiguous) {
-            Method::Likelihood(rates) => {
+        let is_diploid = options.ambiguous == Ambiguous::Heterozygous;
+        let engine = match model.computation(options.ambiguous) {
+            _ if is_diploid => {
+                GenotypeEngine::from_bands(bands, (samples, sites), options).map(Engine::Genotypes)
+            }
+            Computation::Likelihood(rates) => {
                 let likelihood =
                     Likelihood::new(*rates, options.gamma, &bands, (samples, sites), complete);
                 let packed = chosen.then(|| Packed::new(bands, recipe(Vec::new()))).transpose();
                 packed.map(|packed| Engine::Likelihood(Arc::new(likelihood), Vec::new(), packed))
             }
-            Method::Counts(mut tallies, formula) => {
+            Computation::Counts(mut tallies, formula) => {
                 tallies.extend(with_sites.then_some(Tally::Sites));
                 if chosen {
                     Packed::new(bands, recipe(tallies))
@@ -60,8 +99,18 @@ impl Distances {
         };
         let engine = engine.map_err(|error| error.in_file(&origin.file))?;
         let (queries, options) = (queries.map(|queries| queries.taxa.clone()), options.clone());
-        let subject =
-            Subject { taxa, queries, sites, known_sites, model, options, origin, with_sites };
+        let data_type = if is_diploid { DataType::Genotypes } else { data_type };
+        let subject = Subject {
+            taxa,
+            queries,
+            sites,
+            known_sites,
+            data_type,
+            model,
+            options,
+            origin,
+            with_sites,
+        };
         Ok(Self { subject: Arc::new(subject), engine, replicate: 0 })
     }
 }

@@ -98,7 +98,7 @@ impl Distances {
         workspace: &mut Workspace,
         visit: &mut dyn FnMut(usize, &mut [f64], &[u32]) -> Result<()>,
     ) -> Result<()> {
-        let Workspace { block, packed: space, distances, sites } = workspace;
+        let Workspace { block, packed: space, genotypes, distances, sites } = workspace;
         let gamma = self.subject.options.gamma;
         match &self.engine {
             Engine::Packed(packed, formula) => {
@@ -115,6 +115,9 @@ impl Distances {
                         visit(place, distances, sites)
                     })
                 })
+            }
+            Engine::Genotypes(engine) => {
+                engine.measure(self.model(), from, against, genotypes, visit)
             }
             Engine::Likelihood(likelihood, weights, _) => (0..from.len()).try_for_each(|place| {
                 let to = against.of(from, place);

@@ -3,7 +3,7 @@
 use sneath_error::{Error, Result};
 
 use super::{Distances, Subject};
-use crate::{Deletion, Model, Options, Undefined};
+use crate::{Deletion, Model, Options, SampleFault, Undefined};
 
 impl Distances {
     /// Deals with the undefined pairs of `row`, which is numbered as in the engine, and the `other`
@@ -41,22 +41,21 @@ impl Distances {
             0 => pair,
             number => format!("in bootstrap replicate {number}, {pair}"),
         };
-        let otherwise = "or set --undefined to na or a number";
-        let (fault, remedy) = if sites >= options.min_overlap.max(1) {
+        let (fault, cause) = if sites >= options.min_overlap.max(1) {
             let fault = match model {
                 Model::LogDet | Model::Paralinear => "are saturated or lack a base",
                 _ => "are saturated",
             };
-            (format!("{fault}: {model} gives them no distance"), "check the alignment, use -m p")
+            (format!("{fault}: {model} gives them no distance"), SampleFault::Saturated)
         } else if options.deletion == Deletion::Complete {
-            let remedy = "use --deletion pairwise, drop poor samples with --max-missing";
-            (format!("are left with {sites} sites that no sample lacks"), remedy)
+            let fault = format!("are left with {sites} sites that no sample lacks");
+            (fault, SampleFault::FewCompleteSites)
         } else if sites == 0 {
-            ("share no site".to_owned(), "drop poor samples with --max-missing")
+            ("share no site".to_owned(), SampleFault::NoSharedSites)
         } else {
             let fault = format!("share {sites} sites, fewer than {}", options.min_overlap);
-            (fault, "drop poor samples with --max-missing, lower --min-overlap")
+            (fault, SampleFault::FewSharedSites)
         };
-        origin.error(format!("{pair} {fault}")).help(format!("{remedy}, {otherwise}"))
+        origin.error(format!("{pair} {fault}")).because(cause)
     }
 }

@@ -58,7 +58,7 @@ pub enum Model {
 }
 
 /// How a model is computed.
-pub(crate) enum Method {
+pub(crate) enum Computation {
     /// From these tallies, by a formula that may depend on the frequencies of A, C, G and T.
     Counts(Vec<Tally>, fn([f64; 4]) -> Formula),
     Likelihood(Box<Rates>),
@@ -131,7 +131,7 @@ impl Model {
         matches!(self, Self::F81 | Self::T92 | Self::F84 | Self::Tn93)
     }
 
-    pub(crate) fn method(self, ambiguous: Ambiguous) -> Method {
+    pub(crate) fn computation(self, ambiguous: Ambiguous) -> Computation {
         let differences = vec![match ambiguous {
             Ambiguous::Overlap => Tally::Disjoint,
             _ => Tally::Differences,
@@ -139,25 +139,27 @@ impl Model {
         let kinds =
             vec![Tally::PURINE_TRANSITIONS, Tally::PYRIMIDINE_TRANSITIONS, Tally::TRANSVERSIONS];
         match self {
-            Self::Count => Method::Counts(differences, |_| Formula::Count),
-            Self::P => Method::Counts(differences, |_| Formula::Proportion),
-            Self::Jc69 => Method::Counts(differences, |_| one_rate(0.75)),
-            Self::K2p => Method::Counts(kinds, |_| t92([0.25; 4])),
-            Self::F81 => Method::Counts(differences, f81),
-            Self::T92 => Method::Counts(kinds, t92),
-            Self::F84 => Method::Counts(kinds, f84),
-            Self::Tn93 => Method::Counts(kinds, tn93),
-            Self::LogDet => Method::Counts(formula::joint_tallies(), |_| Formula::LogDet),
-            Self::Paralinear => Method::Counts(formula::joint_tallies(), |_| Formula::Paralinear),
-            Self::Poisson => Method::Counts(differences, |_| one_rate(1.0)),
-            Self::Kimura => Method::Counts(differences, |_| Formula::Kimura),
+            Self::Count => Computation::Counts(differences, |_| Formula::Count),
+            Self::P => Computation::Counts(differences, |_| Formula::Proportion),
+            Self::Jc69 => Computation::Counts(differences, |_| one_rate(0.75)),
+            Self::K2p => Computation::Counts(kinds, |_| t92([0.25; 4])),
+            Self::F81 => Computation::Counts(differences, f81),
+            Self::T92 => Computation::Counts(kinds, t92),
+            Self::F84 => Computation::Counts(kinds, f84),
+            Self::Tn93 => Computation::Counts(kinds, tn93),
+            Self::LogDet => Computation::Counts(formula::joint_tallies(), |_| Formula::LogDet),
+            Self::Paralinear => {
+                Computation::Counts(formula::joint_tallies(), |_| Formula::Paralinear)
+            }
+            Self::Poisson => Computation::Counts(differences, |_| one_rate(1.0)),
+            Self::Kimura => Computation::Counts(differences, |_| Formula::Kimura),
             Self::Jaccard => {
                 let tallies = vec![Tally::Differences, Tally::Joint(PRESENT, PRESENT)];
-                Method::Counts(tallies, |_| Formula::Jaccard)
+                Computation::Counts(tallies, |_| Formula::Jaccard)
             }
-            Self::Jtt => Method::Likelihood(Rates::parse(include_str!("jtt.txt")).into()),
-            Self::Wag => Method::Likelihood(Rates::parse(include_str!("wag.txt")).into()),
-            Self::Lg => Method::Likelihood(Rates::parse(include_str!("lg.txt")).into()),
+            Self::Jtt => Computation::Likelihood(Rates::parse(include_str!("jtt.txt")).into()),
+            Self::Wag => Computation::Likelihood(Rates::parse(include_str!("wag.txt")).into()),
+            Self::Lg => Computation::Likelihood(Rates::parse(include_str!("lg.txt")).into()),
         }
     }
 

@@ -15,12 +15,15 @@ mod phylip;
 mod pieces;
 mod table;
 mod text;
+mod variants;
 
 use std::sync::Arc;
 
 use sneath_error::{Origin, Result};
 use sneath_io::nexus::Scanner;
 use sneath_io::{Input, Kind};
+
+pub use variants::{Absent, Genotypes, RecordCounts, VariantOptions, Variants};
 
 use crate::{Alignment, DataType};
 use builder::Builder;
