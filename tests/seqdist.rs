@@ -143,10 +143,13 @@ fn options_that_make_no_sense_are_refused() {
 #[test]
 fn bytes_do_not_depend_on_threads_or_vector_level() {
     let samples = many_samples();
-    for (options, input) in [
-        ("-m tn93 --gamma 0.5 --bootstrap 1", &samples),
-        ("-m lg --gamma 0.5", &read("reference/input/chloroplast8.fasta")),
-    ] {
+    // Five blocks of rows, so that several threads have work.
+    let amino = |letter| if letter == 'A' { 'L' } else { letter };
+    let proteins: String =
+        samples.split_inclusive('\n').take(2 * 80).collect::<String>().chars().map(amino).collect();
+    for (options, input) in
+        [("-m tn93 --gamma 0.5 --bootstrap 1", &samples), ("-m lg --gamma 0.5", &proteins)]
+    {
         let run = |level, threads| {
             let command = format!(
                 "SNEATH_SIMD={level} seqdist -j {threads} {options} -O lower --precision 13 | cksum"

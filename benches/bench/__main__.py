@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import against_ourselves, against_peers, editing, peers, plot
+from . import against_ourselves, against_peers, editing, genotypes, peers, plot
 from .accuracy import print_accuracy
 from .measure import Failed
 from .rows import HEADINGS, RUNS, Row, print_table
@@ -25,6 +25,7 @@ GROUPS: dict[str, Group] = {
         against_peers.bme,
         against_peers.sparse,
         against_peers.counting,
+        genotypes.genotypes,
         against_ourselves.awkward,
         against_ourselves.methods,
         against_ourselves.matrices,

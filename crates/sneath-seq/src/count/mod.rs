@@ -216,3 +216,6 @@ fn count_stripes(bands: &[Band], recipe: &Recipe, weights: &[u32]) -> Result<(Ve
     map_ordered(bands.chunks(STRIPE).enumerate().map(Ok), add_stripe, Ok)?;
     Ok(totals.into_inner().expect("no holder panics"))
 }
+
+#[cfg(test)]
+mod tests;
