@@ -57,10 +57,10 @@ fn previous_numbers_survive_growth_merges_and_splits() {
         assert!(run.stderr.contains(words), "{}", run.stderr);
     }
     let numbers = rows(&run.ok()).iter().map(|row| row[..2].join("=")).join(" ");
-    assert_eq!(numbers, "a=7 b=7 c=5 d=5 e=5 n=10 z=11");
+    assert_eq!(numbers, "a=7 b=7 c=5 d=5 e=5 gone=NA n=10 z=11");
     sh_with(&format!("distclust -t 3 --previous {previous}"), PAIRS).refused(&["only 4"]);
-    sh_with(r"distclust -t 4 --previous <(printf 'name\t4\na\tx\n')", PAIRS)
-        .refused(&[":2:", "'x'"]);
+    sh_with(r"distclust -t 4 --previous <(printf 'name\t4\na\t1\na\t2\n')", PAIRS)
+        .refused(&[":3:", "'a'"]);
 }
 
 #[test]

@@ -132,6 +132,9 @@ fn options_that_make_no_sense_are_refused() {
         "--shard 3/2",
         "--max-dist 1 -O tsv",
         "--bootstrap 1 --nearest 1",
+        "--mst --nearest 1",
+        "--mst --shard 1/2",
+        "--mst -O tsv",
         "--type alleles",
     ] {
         sh(&format!("seqdist {options} {MAMMALS}")).refused(&[]);
@@ -173,6 +176,14 @@ fn a_replicate_depends_on_the_seed_and_its_number() {
 }
 
 #[test]
+fn nexus_replicates_share_one_block_of_taxa() {
+    let text = sh(&format!("seqdist -b 2 -O nexus {MAMMALS}")).ok();
+    let count = |word| text.matches(word).count();
+    assert_eq!(["#NEXUS", "BEGIN TAXA", "BEGIN DISTANCES"].map(count), [1, 1, 3]);
+    assert_eq!(sh_with("nj", text).ok(), sh(&format!("seqdist -b 2 {MAMMALS} | nj")).ok());
+}
+
+#[test]
 fn shards_join_into_the_whole() {
     let samples = many_samples();
     for (options, input, parts) in [
@@ -194,7 +205,9 @@ fn shards_join_into_the_whole() {
 #[test]
 fn close_pairs_are_the_filtered_matrix() {
     let samples = many_samples();
-    let run = |options| rows(&sh_with(&format!("seqdist -m count {options}"), &samples).ok());
+    let run = |options| {
+        rows(&sh_with(&format!("seqdist -m count {options} | cut -f 1-4"), &samples).ok())
+    };
     let all = run("-O long");
     let distance = |pair: &Vec<String>| pair[2].parse::<u32>().unwrap();
     let close = all.iter().filter(|pair| distance(pair) <= 2).collect_vec();
@@ -231,5 +244,6 @@ fn queries_are_rows_of_the_joint_matrix() {
     let queries = r"<(printf 'id,y,x\nq,h2,h1\nfar,h8,h9\n')";
     let close =
         sh_with(&format!("seqdist --max-dist 0 --query {queries}"), "id,x,y\nr,h2,h1\nq,h1,h2\n");
-    assert_eq!(close.ok(), "a\tb\tdistance\tsites\nq\tq\t0\t2\nfar\tfar\t0\t2\n");
+    let close = rows(&close.ok()).iter().map(|pair| pair[..4].join(" ")).collect_vec();
+    assert_eq!(close, ["q q 0 2", "far NA NA NA"]);
 }

@@ -1,9 +1,13 @@
 //! Advice on lists of pairs and on clusters.
 
 use sneath_error::Error;
+use sneath_infer::clusters::NoThresholdColumn;
 use sneath_matrix::pairs::PartialList;
 
 pub(super) fn advice(error: &Error, tool: &str) -> Option<String> {
+    if error.cause() == Some(&NoThresholdColumn) {
+        return Some("name each threshold's column, as in -t 7=COLUMN".to_owned());
+    }
     let PartialList(coverage) = error.cause()?;
     let advice = match tool {
         "distclust" if coverage.keeps_spanning_tree() && coverage.within.is_some() => {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use sneath_error::{Cause, Error, ErrorKind, Result};
+use sneath_io::Input;
 use sneath_io::limits::excerpt;
 use sneath_io::table::Splitter;
 
@@ -27,6 +28,15 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// Whether `input` starts with the header of a list that says what it holds.
+    pub fn comes_next(input: &mut Input) -> Result<bool> {
+        const LONGEST_HEADER: usize = 256;
+        let start = input.peek(LONGEST_HEADER)?.iter().take(LONGEST_HEADER);
+        let letters = start.take_while(|&&byte| byte != b'\n').filter(|b| b.is_ascii_alphabetic());
+        let wanted = format!("distancesites{}", HEADINGS.concat());
+        Ok(letters.map(|&letter| char::from(letter)).collect::<String>().contains(&wanted))
+    }
+
     /// For each of `samples` samples, whether it is poor.
     pub fn poor_flags(&self, samples: usize) -> Vec<bool> {
         (0..samples).map(|sample| self.poor.contains_key(&sample)).collect()
