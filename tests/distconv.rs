@@ -128,3 +128,29 @@ fn holes_pass_through_every_format_on_request() {
         assert_eq!(found.matches("\tNA").count(), 2, "{file}");
     }
 }
+
+#[test]
+fn the_mean_of_three_values_is_the_same_in_any_order() {
+    for [x, y, z] in [[1, 2, 9], [9, 2, 1], [1, 9, 2]] {
+        let pairs = format!("a,b,{x}\nb,a,{y}\na,b,{z}\n");
+        assert_eq!(sh_with("distconv -O lower --symmetrize mean", pairs).ok(), "2\na\nb\t4\n");
+    }
+}
+
+#[test]
+fn an_identity_of_0_is_a_hole() {
+    let triangle = "3\na\nb\t98.50\nc\t0.00\t97.00\n";
+    sh_with("distconv --similarity 100", triangle).refused(&["'a' and 'c'", "--missing"]);
+    let found = sh_with("distconv -O lower --similarity 100 --missing", triangle).ok();
+    assert_eq!(found, "3\na\nb\t1.5\nc\tNA\t3.0\n");
+    assert_eq!(sh_with("distconv -O lower --similarity 1", "a,b,0\n").ok(), "2\na\nb\t1\n");
+}
+
+#[test]
+fn nexus_names_the_same_taxa_once() {
+    let nexus = sh_with("distconv -O nexus", THREE.repeat(2)).ok();
+    let counts =
+        ["#NEXUS", "BEGIN TAXA", "BEGIN DISTANCES"].map(|word| nexus.matches(word).count());
+    assert_eq!(counts, [1, 1, 2]);
+    assert_eq!(sh_with("distconv", nexus).ok(), sh_with("distconv", THREE.repeat(2)).ok());
+}

@@ -11,6 +11,7 @@ mod interoperation_vcf;
 mod manual;
 mod matrix_input;
 mod nj;
+mod output;
 mod pair_lists;
 mod reroot;
 mod seqdist;

@@ -84,7 +84,7 @@ fn the_derived_example_data_are_current() {
 /// `examples/data` is the folder itself.
 #[test]
 fn the_commands_in_the_docs_work() {
-    for page in PAGES.map(project).iter().filter(|page| page.exists()) {
+    for page in PAGES.map(project) {
         let scratch = example_data();
         sh_in(scratch.path(), "mkdir examples; ln -s .. examples/data", "").ok();
         for (language, block) in fenced_blocks(&fs::read_to_string(page).unwrap()) {

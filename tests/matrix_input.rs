@@ -123,7 +123,7 @@ fn input_past_a_limit_is_refused_in_little_memory() {
 fn a_column_is_taken_for_the_distances_only_if_nothing_else_could_be() {
     assert_eq!(sh_with("nj", "s1,s2,sites,snp_dist\na,b,100,1\n").ok(), "(a:0.5,b:0.5);\n");
     assert_eq!(sh_with("nj", "s1,s2,weight\na,b,1\n").ok(), "(a:0.5,b:0.5);\n");
-    sh_with("nj", "s1,s2,days,steps\na,b,100,1\n").refused(&["stdin:1", "'days'", "'distance'"]);
+    sh_with("nj", "s1,s2,days,steps\na,b,100,1\n").refused(&["stdin:1", "'days'", "--column"]);
     sh_with("nj", "s1,s2,percent_identity\na,b,99\n").refused(&["--similarity"]);
     sh_with("distclust -t 5", "a\tb\t99.5\t900\t1000\n").refused(&["FastANI", "--similarity"]);
     sh_with("distclust -t 5", "a,b,#DIV/0!\na,c,1\nb,c,2\n").refused(&["#DIV/0!", "'a' and 'b'"]);
@@ -134,4 +134,87 @@ fn a_column_is_taken_for_the_distances_only_if_nothing_else_could_be() {
 fn the_tables_of_other_tools_are_not_matrices() {
     sh("ultracheck -a reference/input/example4.tsv | upgma").refused(&["--pass"]);
     sh("distclust -t 0.5,0.7 reference/input/example4.tsv | distclust -t 1").refused(&["stdin"]);
+}
+
+#[test]
+fn one_of_several_distance_columns_must_be_named() {
+    let file = "faults/two-distance-columns.tsv";
+    for tool in ["nj", "upgma", "distconv", "ultracheck"] {
+        sh(&format!("{tool} {file}"))
+            .refused(&["'Mash-like distance', 'SNPs', 'SNP distance'", "--column"]);
+        sh(&format!("{tool} --column days {file}")).refused(&["'days'", "'Matches'"]);
+        sh(&format!("{tool} --column SNPs cases/matrix/expected.tsv")).refused(&["drop --column"]);
+    }
+    let lower = sh(&format!("distconv -O lower --column snps {file}")).ok();
+    assert_eq!(lower, "3\na\nb\t3\nc\t400\t402\n");
+}
+
+#[test]
+fn matrices_without_a_header_are_read_as_matrices() {
+    for (file, lower) in [
+        ("two-name-columns.txt", "3\ns1\ns2\t0.1\ns3\t0.2\t0.3\n"),
+        ("row-names-only.csv", "3\na\nb\t0.1\nc\t0.2\t0.3\n"),
+        ("aligner-matrix.hat2", "3\na\nb\t0.1\nc\t0.2\t0.3\n"),
+        ("splitstree-format.nex", "3\na\nb\t1\nc\t2\t3\n"),
+    ] {
+        assert_eq!(sh(&format!("distconv -O lower faults/{file}")).ok(), lower);
+    }
+    assert_eq!(sh("nj faults/row-names-only.csv").ok(), "(a:0,b:0.1,c:0.2);\n");
+    sh("nj faults/cut.phy").refused(&["cut.phy:4", "3 decimals"]);
+}
+
+#[test]
+fn bare_numbers_are_named_by_a_list_or_by_plink() {
+    let file = "faults/nameless-matrix.mdist";
+    sh(&format!("nj {file}")).refused(&["--names FILE"]);
+    for (names, header) in [
+        (r"a\nward 4\nc\nd", "\ta\tward 4\tc\td\n"),
+        (r"#FID\tIID\nf\ta\nf\tb\ng\tc\ng\td\n", "\ta\tb\tc\td\n"),
+        (r"f\t1\nf\t2\ng\t1\ng\t2\n", "\tf_1\tf_2\tg_1\tg_2\n"),
+    ] {
+        let table = sh(&format!("distconv -O tsv --names <(printf '{names}') {file}")).ok();
+        assert!(table.starts_with(header) && table.ends_with("0.5\t0.5\t0.3\t0.0\n"), "{table}");
+    }
+    sh(&format!("upgma --names <(seq 3) {file}")).refused(&["4 columns", "3 names"]);
+}
+
+#[test]
+fn every_compression_is_read() {
+    let (file, padded) = ("cases/matrix/expected.tsv", "(gzip; head -c 999 /dev/zero)");
+    let expected = sh(&format!("distconv {file}")).ok();
+    assert_eq!(sh(&format!("{padded} < {file} | distconv")).ok(), expected);
+    for packed in ["xz", "long31.zst"] {
+        assert_eq!(sh(&format!("distconv cases/packed/expected.tsv.{packed}")).ok(), expected);
+        sh(&format!("head -c 150 cases/packed/expected.tsv.{packed} | nj")).refused(&["cut short"]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn endless_text_is_refused_under_a_cap() {
+    let matrix = "cases/matrix/expected.tsv";
+    for (command, start) in [
+        ("nj -j 1 IN", r"#NEXUS\n["),
+        ("nj -j 1 IN", r"#NEXUS\nbegin taxa; taxlabels "),
+        ("nj -j 1 IN", r"#NEXUS\nbegin distances; dimensions ntax=2; matrix \047"),
+        ("nj -j 1 IN", r"#mega\n!Format DataType=Distance;\n#"),
+        ("nj -j 1 IN", "a,b,"),
+        (&format!("distconv -j 1 {matrix} --keep IN"), ""),
+        (&format!("nj -j 1 {matrix} --names IN"), ""),
+    ] {
+        let command =
+            command.replace("IN", &format!(r"<(printf '{start}'; tr '\0' x < /dev/zero)"));
+        sh(&format!("ulimit -v 500000; {command}")).refused(&["the limit"]);
+    }
+}
+
+#[test]
+fn the_matrices_of_the_first_release_still_open() {
+    for set in ["names", "replicates"] {
+        for format in FORMATS {
+            let file = format!("released/matrices/{set}.{format}");
+            let found = sh(&format!("distconv --missing -O lower {file}")).ok();
+            assert_eq!(found, read(&format!("released/matrices/{set}.lower")), "{file}");
+        }
+    }
 }

@@ -16,8 +16,8 @@ impl DataSet {
     /// The trees of `input` if it holds trees, and otherwise what `matrices` reads from it.
     pub fn read(
         mut input: Input,
-        matrices: impl FnOnce(Input) -> Reader<f64>,
-    ) -> Result<impl Iterator<Item = Result<Self>> + Send> {
+        matrices: &dyn Fn(Input) -> Reader<f64>,
+    ) -> Result<impl Iterator<Item = Result<Self>> + Send + use<>> {
         Ok(match Kind::of_content(&mut input)? {
             Kind::Tree => Either::Left(sneath_tree::Reader::new(input).map_ok(Self::Tree)),
             _ => Either::Right(matrices(input).map_ok(Self::Matrix)),

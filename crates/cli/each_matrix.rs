@@ -5,9 +5,10 @@ use std::io::Write;
 use sneath_error::{Origin, Result};
 use sneath_machine::memory::Claim;
 use sneath_machine::parallel::map_ordered;
-use sneath_matrix::{Cell, Matrix, Reader, Triangle};
+use sneath_matrix::{Cell, Hints, Matrix, Reader, Triangle};
 use sneath_tree::{Tree, newick};
 
+use crate::matrix_input::MatrixInput;
 use crate::output::Output;
 use crate::reporter::Reporter;
 use crate::tool::Tool;
@@ -15,10 +16,10 @@ use crate::tool::Tool;
 /// What both manuals say of their input.
 pub const MATRIX_INPUT: &str = "One or more distance matrices: PHYLIP (square or triangular), a \
     table parted by tabs, commas or semicolons, one pair a line, Mash, MEGA or Nexus. The form is \
-    found from the content, and gzip and zstd are unpacked. A matrix that is not symmetric, or \
+    found from the content, and gzip, zstd and xz are unpacked. A matrix that is not symmetric, or \
     that holds a negative or missing distance, is refused.";
 
-/// The size of a matrix's cells.
+/// How matrices are read, and the size of their cells.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct Storage {
@@ -27,6 +28,9 @@ pub struct Storage {
     /// Distances keep about seven digits, and counts up to 16,777,216 stay exact.
     #[arg(long)]
     compact: bool,
+
+    #[command(flatten)]
+    input: MatrixInput,
 }
 
 /// A tool that makes a tree of each matrix.
@@ -60,16 +64,23 @@ pub fn write_trees(
     out: &mut Output,
     reporter: &Reporter,
 ) -> Result<()> {
+    let hints = storage.input.hints()?;
     if storage.compact {
-        write_from::<f32>(tool, out, reporter)
+        write_from::<f32>(tool, &hints, out, reporter)
     } else {
-        write_from::<f64>(tool, out, reporter)
+        write_from::<f64>(tool, &hints, out, reporter)
     }
 }
 
-fn write_from<C: Cell>(tool: &impl Inference, out: &mut Output, reporter: &Reporter) -> Result<()> {
+fn write_from<C: Cell>(
+    tool: &impl Inference,
+    hints: &Hints,
+    out: &mut Output,
+    reporter: &Reporter,
+) -> Result<()> {
     let build = |matrix: Matrix<C>| tool.tree(matrix, reporter);
-    let reader = |input| Reader::<C>::new(input).accept_missing(tool.accepts_missing());
+    let reader =
+        |input| Reader::<C>::new(input).accept_missing(tool.accepts_missing()).hints(hints.clone());
     let jobs = tool.common().sourced_data_sets(reader).map(|item| {
         let (origin, matrix) = item?;
         let taxa = matrix.taxa.len();

@@ -7,6 +7,7 @@ mod common;
 mod data_set;
 mod each_matrix;
 mod help;
+mod matrix_input;
 mod matrix_output;
 mod output;
 mod replicates;

@@ -43,7 +43,7 @@ impl Farris {
         if let Some(hole) = farris.from_base.iter().position(|distance| distance.is_nan()) {
             let (base, other) = (&matrix.taxa[base], &matrix.taxa[hole]);
             return Err(Error::new(format!("the base '{base}' has no distance to '{other}'"))
-                .help("name another with --farris=TAXON"));
+                .help("choose another taxon as the base"));
         }
         Ok(farris)
     }

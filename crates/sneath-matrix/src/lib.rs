@@ -14,7 +14,7 @@ pub mod write;
 pub use cell::Cell;
 pub use farris::Farris;
 pub use matrix::{Matrix, Parts};
-pub use read::{ClosePairs, GoodPairs, Reader, Symmetrize};
+pub use read::{ClosePairs, GoodPairs, Hints, ReadCause, Reader, Symmetrize};
 pub use source::{DistanceRow, DistanceSource};
 pub use storage::TooBig;
 pub use taxa::Taxa;

@@ -1,25 +1,27 @@
 //! `distconv`: matrix or tree → matrix.
 
-mod list;
 mod mst;
+mod order;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{ArgGroup, Parser};
+use clap::Parser;
 use sneath_error::{Error, Result};
 use sneath_io::limits::MAX_DISTANCE;
 use sneath_io::{Input, Kind};
 use sneath_matrix::write::{self, Digits};
-use sneath_matrix::{Farris, Matrix, Reader, Symmetrize, Taxa};
+use sneath_matrix::{Farris, Hints, Matrix, Reader, Symmetrize, Taxa};
 
-use self::list::List;
+use self::order::TipOrder;
 use crate::common::Common;
 use crate::data_set::{DataSet, or_error};
 use crate::help::{Manual, USUAL_EXIT_STATUS};
+use crate::matrix_input::MatrixInput;
 use crate::matrix_output::MatrixOutput;
 use crate::output::Output;
 use crate::reporter::Reporter;
+use crate::subset::{Lists, Subset};
 use crate::tool::Tool;
 use crate::values::{non_negative, one_of};
 
@@ -27,25 +29,14 @@ use crate::values::{non_negative, one_of};
 ///
 /// Reads a matrix in any form, or a tree, whose path lengths are its matrix. The options apply in
 /// this order: --similarity and --symmetrize, --keep and --drop, --sort or --order, --farris.
+/// With --keep or --drop, only the distances that remain need be known.
 #[derive(Debug, Parser)]
-#[command(group = ArgGroup::new("subset").args(["keep", "drop"]).multiple(true))]
 pub struct Distconv {
     #[command(flatten)]
     matrix_output: MatrixOutput,
 
-    /// Keep only the taxa in FILE, one name a line
-    #[arg(long, value_name = "FILE")]
-    keep: Option<PathBuf>,
-
-    /// Leave out the taxa in FILE
-    ///
-    /// With --keep or --drop, only the distances that remain need be known.
-    #[arg(long, value_name = "FILE")]
-    drop: Option<PathBuf>,
-
-    /// Skip listed names that the matrix lacks
-    #[arg(long, requires = "subset")]
-    ignore_absent: bool,
+    #[command(flatten)]
+    subset: Subset,
 
     /// Order the taxa by name
     #[arg(long)]
@@ -66,12 +57,13 @@ pub struct Distconv {
 
     /// Read similarities x, such as ANI, as MAX - x
     ///
-    /// MAX is 100 for percentages and 1 for fractions. The two directions of a pair are averaged,
-    /// unless --symmetrize says otherwise.
+    /// MAX is 100 for percentages and 1 for fractions. Of 100, a 0 means no result, as skani writes
+    /// it, and is a hole. The two directions of a pair are averaged, unless --symmetrize says
+    /// otherwise.
     #[arg(long, value_name = "MAX", value_parser = maximum)]
     similarity: Option<f64>,
 
-    /// Join a pair's two distances: mean, min or max
+    /// Join a pair's several values: mean, min or max
     #[arg(long, value_name = "RULE", value_parser = one_of(RULES))]
     #[arg(ignore_case = true, hide_possible_values = true)]
     symmetrize: Option<Symmetrize>,
@@ -86,6 +78,9 @@ pub struct Distconv {
     /// Accept missing distances, and write them as NA
     #[arg(long)]
     missing: bool,
+
+    #[command(flatten)]
+    matrix_input: MatrixInput,
 
     #[command(flatten)]
     common: Common,
@@ -124,15 +119,15 @@ impl Tool for Distconv {
     }
 
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
-        let lists = Lists {
-            keep: self.keep.as_deref().map(List::of_names).transpose()?,
-            drop: self.drop.as_deref().map(List::of_names).transpose()?,
-            order: self.order.as_deref().map(List::of_tips).transpose()?,
-        };
-        for data_set in self.common.sourced_data_sets(|input| or_error(self.data_sets(input))) {
+        let order = self.order.as_deref().map(TipOrder::read).transpose()?;
+        let (lists, hints) = (self.subset.read()?, self.matrix_input.hints()?);
+        let data_sets = |input| or_error(self.data_sets(input, &hints, lists.is_given()));
+        let mut earlier = None;
+        for data_set in self.common.sourced_data_sets(data_sets) {
             let (origin, data_set) = data_set?;
             let is_computed = self.computes() || matches!(data_set, DataSet::Tree(_));
-            let matrix = self.transform(data_set, &lists).map_err(|error| origin.blame(error))?;
+            let matrix = self.transform(data_set, &lists, order.as_ref());
+            let matrix = matrix.map_err(|error| origin.blame(error))?;
             let digits = match self.matrix_output.precision {
                 Some(decimals) => Digits::Fixed(decimals),
                 None if is_computed => Digits::without_noise(&matrix.distances),
@@ -142,27 +137,35 @@ impl Tool for Distconv {
                 let format = self.matrix_output.format;
                 mst::write(out, &matrix, format, digits, reporter).map_err(|e| origin.blame(e))?;
             } else {
-                write::matrix(out, &matrix, self.matrix_output.format(), digits)?;
+                write::matrix_after(
+                    earlier.as_ref(),
+                    out,
+                    &matrix,
+                    self.matrix_output.format(),
+                    digits,
+                )?;
             }
+            earlier = Some(matrix.into_parts().taxa);
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
 impl Distconv {
-    fn data_sets(&self, mut input: Input) -> Result<impl Iterator<Item = Result<DataSet>> + Send> {
+    fn data_sets(
+        &self,
+        mut input: Input,
+        hints: &Hints,
+        is_subset: bool,
+    ) -> Result<impl Iterator<Item = Result<DataSet>> + Send + use<>> {
         if self.similarity.is_some() && Kind::of_content(&mut input)? == Kind::Tree {
             return Err(input.error("this is a tree, but --similarity needs a matrix"));
         }
-        DataSet::read(input, |input| {
+        DataSet::read(input, &|input| {
             let rule = self.symmetrize.or(self.similarity.and(Some(Symmetrize::Mean)));
             let reader = Reader::new(input).similarity(self.similarity).symmetrize(rule);
-            reader.accept_missing(self.missing || self.is_subset())
+            reader.accept_missing(self.missing || is_subset).hints(hints.clone())
         })
-    }
-
-    fn is_subset(&self) -> bool {
-        self.keep.is_some() || self.drop.is_some()
     }
 
     fn computes(&self) -> bool {
@@ -171,12 +174,21 @@ impl Distconv {
             || self.symmetrize == Some(Symmetrize::Mean)
     }
 
-    fn transform(&self, data_set: DataSet, lists: &Lists) -> Result<Matrix> {
+    fn transform(
+        &self,
+        data_set: DataSet,
+        lists: &Lists,
+        order: Option<&TipOrder>,
+    ) -> Result<Matrix> {
         let mut matrix = data_set.into_matrix()?;
-        if self.is_subset() || self.sort || self.order.is_some() {
-            matrix.select(&self.chosen(&matrix.taxa, lists)?)?;
+        if lists.is_given() || self.sort || order.is_some() {
+            let chosen = self.chosen(&matrix.taxa, lists)?;
+            matrix.select(&match order {
+                Some(tips) => tips.arrange(&matrix.taxa, chosen)?,
+                None => chosen,
+            })?;
         }
-        if self.is_subset() && !self.missing {
+        if lists.is_given() && !self.missing {
             matrix.check_complete()?;
         }
         if let Some(base) = &self.farris {
@@ -187,23 +199,11 @@ impl Distconv {
 
     fn chosen(&self, taxa: &Taxa, lists: &Lists) -> Result<Vec<usize>> {
         let mut chosen = if self.sort { taxa.by_name() } else { (0..taxa.len()).collect() };
-        for (list, is_kept) in [(&lists.keep, true), (&lists.drop, false)] {
-            let Some(list) = list else { continue };
-            let listed = list.among(taxa, self.ignore_absent)?;
-            chosen.retain(|taxon| listed.contains(taxon) == is_kept);
-        }
+        chosen.retain(|&taxon| lists.wants(&taxa[taxon]));
+        lists.check_all_met("the matrix")?;
         if chosen.is_empty() {
             return Err(Error::new("no taxon is left"));
         }
-        match &lists.order {
-            Some(tips) => tips.arrange(taxa, chosen),
-            None => Ok(chosen),
-        }
+        Ok(chosen)
     }
-}
-
-struct Lists {
-    keep: Option<List>,
-    drop: Option<List>,
-    order: Option<List>,
 }

@@ -18,6 +18,7 @@ use self::spool::Spool;
 use crate::common::Common;
 use crate::data_set::{DataSet, or_error};
 use crate::help::Manual;
+use crate::matrix_input::MatrixInput;
 use crate::output::Output;
 use crate::reporter::Reporter;
 use crate::tool::Tool;
@@ -77,6 +78,9 @@ pub struct Ultracheck {
     format: Format,
 
     #[command(flatten)]
+    matrix_input: MatrixInput,
+
+    #[command(flatten)]
     common: Common,
 }
 
@@ -118,12 +122,13 @@ impl Tool for Ultracheck {
         if !self.delta {
             out.outlive_reader();
         }
+        let hints = self.matrix_input.hints()?;
         let spool = self.pass.then(Spool::default);
         let mut report = Report::new(self.format, self.condition());
         let mut all_hold = true;
         let read = |mut input: Input| {
             spool.iter().try_for_each(|spool| spool.record(&mut input))?;
-            DataSet::read(input, Reader::new)
+            DataSet::read(input, &|input| Reader::new(input).hints(hints.clone()))
         };
         for data_set in self.common.sourced_data_sets(|input| or_error(read(input))) {
             let (origin, data_set) = data_set?;

@@ -20,7 +20,11 @@ pub fn settings(input: &mut Input) -> Result<Settings> {
     let words = words(input)?;
     let mut words = words.iter().map(|word| String::from_utf8_lossy(word).into_owned()).peekable();
     let mut items = Vec::new();
-    while let Some(key) = words.next() {
+    while let Some(mut key) = words.next() {
+        // SplitsTree writes NODIAGONAL as two words.
+        if key.eq_ignore_ascii_case("no") {
+            key.extend(words.next());
+        }
         let value = words.next_if_eq("=").and_then(|_| words.next());
         items.push((key.to_lowercase(), value.unwrap_or_default()));
     }

@@ -25,7 +25,7 @@ mod splitter;
 pub use dialect::Dialect;
 pub(crate) use dialect::lines;
 pub use formula::guard;
-pub use names::read_names;
+pub use names::{read_names, read_names_or_ids};
 pub use reader::{Reader, Table, Width, is_remark, lacks_corner};
 pub use row::Row;
 pub use splitter::Splitter;

@@ -74,8 +74,7 @@ impl<'a> Records<'a> {
                     return Err(row.blame(error.help("is a quote left open?")));
                 }
                 if let ReadFieldResult::Field { record_end } = outcome {
-                    row.bytes.extend_from_slice(dialect.unguard(cell[..filled].trim_ascii()));
-                    row.ends.push(row.bytes.len() as u32);
+                    row.push(dialect.unguard(cell[..filled].trim_ascii()));
                     (filled, in_cell, is_whole) = (0, false, record_end);
                 }
             }

@@ -40,6 +40,13 @@ impl Row {
         &self.bytes[start as usize..end as usize]
     }
 
+    /// Adds a cell.
+    #[inline]
+    pub fn push(&mut self, cell: &[u8]) {
+        self.bytes.extend_from_slice(cell);
+        self.ends.push(self.bytes.len() as u32);
+    }
+
     /// All its cells.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator + Clone {
         (0..self.width()).map(|column| self.cell(column))
@@ -123,10 +130,7 @@ impl<Cell: AsRef<[u8]>> FromIterator<Cell> for Row {
     /// A row that stands in no file.
     fn from_iter<Cells: IntoIterator<Item = Cell>>(cells: Cells) -> Self {
         let mut row = Self::default();
-        for cell in cells {
-            row.bytes.extend_from_slice(cell.as_ref());
-            row.ends.push(row.bytes.len() as u32);
-        }
+        cells.into_iter().for_each(|cell| row.push(cell.as_ref()));
         row
     }
 }

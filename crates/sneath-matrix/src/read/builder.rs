@@ -1,13 +1,13 @@
 //! The checks that every form's names and cells pass on their way to a [`Sink`].
 
 use sneath_error::{Error, Result};
-use sneath_io::limits::{MAX_DISTANCE, MAX_TAXA};
+use sneath_io::limits::{MAX_DISTANCE, MAX_TAXA, too_many_taxa};
 
 use super::Options;
 use super::fault::{Fault, Problem};
 use super::shape::Shape;
 use super::sinks::{ABSOLUTE_NOISE, Sink};
-use super::text::{Decimals, Line};
+use super::text::{Decimals, Line, Syntax, parse_cell};
 use crate::Taxa;
 use crate::pairs::{Listing, Notes};
 
@@ -16,7 +16,7 @@ const SELF_SIMILARITY_SLACK: f64 = 0.01;
 
 /// The cells of one row, none of them text.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(super) struct RowValues<'a> {
     pub values: &'a [f64],
     /// Whether each is known to be missing or an ordinary distance.
     pub is_plain: bool,
@@ -29,7 +29,7 @@ pub(super) struct Builder<'a> {
     /// The taxa in the order of their rows, where that is not the order of `taxa`.
     pub row_order: Option<Vec<usize>>,
     pub notes: Notes,
-    decimals: Decimals,
+    pub decimals: Decimals,
     sink: &'a mut dyn Sink,
     shape: Shape,
     size: usize,
@@ -56,7 +56,7 @@ impl<'a> Builder<'a> {
         match size {
             0 => Err(Error::new("the matrix has no taxa")),
             1..=MAX_TAXA => self.sink.check_size(size),
-            _ => Err(Error::new(format!("the count of {size} taxa is over {MAX_TAXA}, the limit"))),
+            _ => Err(too_many_taxa().about(format_args!("the count is {size}"))),
         }
     }
 
@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
         self.sink.expect_rows(shape, size);
     }
 
-    pub fn row(&mut self, taxon: usize, row: Row) -> Result<(), Fault> {
+    pub fn row(&mut self, taxon: usize, row: RowValues) -> Result<(), Fault> {
         let columns = self.shape.columns(taxon, self.size);
         let diagonal = self.shape.diagonal(taxon, self.size);
         if let Some(place) = diagonal {
@@ -94,29 +94,45 @@ impl<'a> Builder<'a> {
         self.sink.pair(a, b, distance)
     }
 
-    /// Notes the decimals of a line, and refuses a last one that stops in the middle of a number.
+    /// Notes the decimals of a line of a row, and refuses a last one that is cut short.
     #[inline]
     pub fn note_decimals(&mut self, line: Line, decimals: Decimals) -> Result<()> {
-        // Fewer taxa or decimals than this may have been typed, and agree by chance.
-        const PRINTED: usize = 4;
-        if line.is_unfinished()
-            && self.taxa.len() > PRINTED
-            && let Some(count) =
-                self.decimals.fixed().filter(|&count| usize::from(count) >= PRINTED)
-            && (decimals.has_fewer_than(count) || self.ends_in_bare_zero(line))
-        {
-            let message =
-                format!("the input ends in a number with under the usual {count} decimals");
-            return Err(line.error(message).help("if it is not cut short, end the last line"));
+        let ends_off_diagonal = self.shape == Shape::Lower { diagonal: false };
+        if line.is_unfinished() && (ends_off_diagonal || decimals != Decimals::default()) {
+            let numbers = line.values().len() - line.text_cells().max(1);
+            self.check_last_number(line, numbers.max(1), ends_off_diagonal)?;
         }
         self.decimals |= decimals;
         Ok(())
     }
 
-    /// A bare 0 fits any decimals on the diagonal, but elsewhere may be what is left of `0.25`.
-    fn ends_in_bare_zero(&self, line: Line) -> bool {
-        self.shape == Shape::Lower { diagonal: false }
-            && matches!(line.text(), [.., b' ' | b'\t', b'0'] | [.., b'0', b'.'])
+    /// Refuses a line with no end if the last of its `numbers` has fewer decimals than all before
+    /// it. A bare 0 fits any decimals on the diagonal, but elsewhere may be what is left of `0.25`.
+    #[cold]
+    pub fn check_last_number(
+        &self,
+        line: Line,
+        numbers: usize,
+        is_off_diagonal: bool,
+    ) -> Result<()> {
+        /// Up to so many taxa, typed numbers may all have one decimal by chance.
+        const TYPED: usize = 4;
+        let Syntax { delimiter, mark, .. } = line.syntax();
+        let cells = line.text().rsplit(|&byte| byte == delimiter || byte.is_ascii_whitespace());
+        let mut cells = cells.filter(|cell| !cell.is_empty()).map(|cell| parse_cell(cell, mark));
+        let Some((value, last)) = cells.next() else { return Ok(()) };
+        let mut before = self.decimals;
+        cells.take(numbers - 1).for_each(|(_, decimals)| before |= decimals);
+        let least = if self.taxa.len() > TYPED { 1 } else { 2 };
+        let is_bare_zero = value == 0.0 && last == Decimals::default();
+        match before.fixed().filter(|&count| count >= least) {
+            Some(count) if last.has_fewer_than(count) || (is_bare_zero && is_off_diagonal) => {
+                let message =
+                    format!("the input ends in a number with under the usual {count} decimals");
+                Err(line.error(message).help("if it is not cut short, end the last line"))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn finish(self) -> Result<Labels> {
@@ -147,6 +163,8 @@ impl Options {
             Some(maximum) if value > maximum * (1.0 + ABSOLUTE_NOISE) => {
                 return Err(Problem::AboveMaximum { similarity: value, maximum });
             }
+            // No two genomes have 0% of their bases alike: it is how skani says "no result".
+            Some(100.0) if value == 0.0 => f64::NAN,
             Some(maximum) => maximum - value,
             None => value,
         };

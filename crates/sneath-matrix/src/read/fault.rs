@@ -1,9 +1,10 @@
 //! What can be wrong with a cell, and the words for it.
 
-use sneath_error::Error;
+use sneath_error::{Error, ErrorKind};
 use sneath_io::limits::{MAX_DISTANCE, excerpt};
 use sneath_io::number::shortest;
 
+use super::options::ReadCause;
 use crate::Taxa;
 
 /// A problem with the distance between two taxa, whose names may not have been read yet.
@@ -47,9 +48,6 @@ impl From<Error> for Fault {
     }
 }
 
-const MISSING_HELP: &str = "nj --missing, distconv --missing and distclust --missing accept holes";
-const ASYMMETRY_HELP: &str = "distconv --symmetrize mean|min|max makes one value of the two";
-
 impl Fault {
     #[cold]
     pub fn explain(self, taxa: &Taxa) -> Error {
@@ -59,15 +57,15 @@ impl Fault {
         });
         let is = |what: &str| Error::new(format!("the distance between {a} and {b} is {what}"));
         match self.problem {
-            Problem::Missing => is("missing").help(MISSING_HELP),
+            Problem::Missing => is("missing").because(ReadCause::Missing),
             Problem::OutOfRange(-1.0) => {
-                is("-1, which marks one that could not be computed").help(MISSING_HELP)
+                is("-1, which marks one that could not be computed").because(ReadCause::Missing)
             }
             Problem::OutOfRange(value @ ..0.0) => is(&format!("negative ({})", shortest(value))),
-            Problem::OutOfRange(f64::INFINITY) => {
-                is("infinite").help("write NA there, and use nj --missing")
+            Problem::OutOfRange(f64::INFINITY) => is("infinite").because(ReadCause::Infinite),
+            Problem::OutOfRange(_) => {
+                is(&format!("over {MAX_DISTANCE:e}, the limit")).because(ErrorKind::Limit)
             }
-            Problem::OutOfRange(_) => is(&format!("over {MAX_DISTANCE:e}, the limit")),
             Problem::AboveMaximum { similarity, maximum } => Error::new(format!(
                 "the similarity of {a} and {b} is {similarity}, above the maximum of {maximum}"
             )),
@@ -77,26 +75,26 @@ impl Fault {
             Problem::Diagonal { found, maximum: None } => {
                 let maximum =
                     [1.0, 100.0].into_iter().find(|full| (found / full - 1.0).abs() < 0.02);
-                let help = match maximum {
-                    Some(full) => format!(
-                        "if these are similarities, distconv --similarity {full} converts them"
-                    ),
+                let error =
+                    Error::new(format!("the distance from {a} to itself is {found}, not 0"));
+                match maximum {
+                    Some(maximum) => error.because(ReadCause::Similarities { maximum }),
                     None => {
-                        "each taxon needs a row and a column; in R, write as.matrix(d)".to_owned()
+                        error.help("each taxon needs a row and a column; in R, write as.matrix(d)")
                     }
-                };
-                Error::new(format!("the distance from {a} to itself is {found}, not 0")).help(help)
+                }
             }
             Problem::Conflict(first, second) => {
                 let (first, second) = (shortest(first), shortest(second));
-                is(&format!("given as both {first} and {second}")).help(ASYMMETRY_HELP)
+                is(&format!("given as both {first} and {second}")).because(ReadCause::Asymmetric)
             }
             Problem::Asymmetric => Error::new(format!(
                 "the matrix is not symmetric: the rows of {a} and {b} differ from their columns"
             ))
-            .help(ASYMMETRY_HELP),
+            .because(ReadCause::Asymmetric),
             Problem::InexactCount(count) => {
-                is(&format!("{count}, which 4 bytes cannot hold exactly")).help("drop --compact")
+                is(&format!("{count}, which 4 bytes cannot hold exactly"))
+                    .because(ReadCause::InexactCount)
             }
             Problem::Other(error) => error,
         }
@@ -113,6 +111,11 @@ pub(super) fn not_a_number(cell: &[u8], place: &str) -> Error {
         return error.help("it may hold a thousands separator; write 1234.5 in that form");
     }
     error
+}
+
+#[cold]
+pub(super) fn not_a_distance(cell: &[u8], a: &[u8], b: &[u8]) -> Error {
+    not_a_number(cell, &format!("for {} and {}", excerpt(a), excerpt(b)))
 }
 
 pub(super) fn too_few_rows(size: usize, found: usize) -> String {

@@ -7,6 +7,7 @@
 mod builder;
 mod fault;
 mod forms;
+mod options;
 mod shape;
 mod sinks;
 mod text;
@@ -18,30 +19,13 @@ use sneath_io::Input;
 
 use self::builder::Labels;
 use self::forms::DataSets;
+use self::options::Options;
+pub use self::options::{Hints, ReadCause, Symmetrize};
 pub use self::sinks::GoodPairs;
 use self::sinks::{Close, Dense};
 use crate::{Cell, Matrix, Taxa};
 
-/// How two different values for one pair become one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symmetrize {
-    /// Their mean.
-    Mean,
-    /// The smaller distance.
-    Min,
-    /// The larger distance.
-    Max,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Options {
-    accept_missing: bool,
-    similarity: Option<f64>,
-    symmetrize: Option<Symmetrize>,
-    sets_poor_aside: bool,
-}
-
-/// The matrices of an input: PHYLIP, delimited tables, the long form, MEGA or Nexus.
+/// The matrices of an input: PHYLIP, delimited tables, the long form, MEGA, hat2 or Nexus.
 ///
 /// An input with no matrix is an error, and nothing follows an error.
 ///
@@ -66,6 +50,13 @@ impl<C: Cell> Reader<C> {
         Self { data_sets: DataSets::new(input), options: Options::default(), cell: PhantomData }
     }
 
+    /// Says what the text does not.
+    #[must_use]
+    pub fn hints(mut self, hints: Hints) -> Self {
+        self.data_sets.hints = hints;
+        self
+    }
+
     /// Reads `NA`, empty cells, -1 and absent pairs as NaN.
     #[must_use]
     pub fn accept_missing(mut self, accept: bool) -> Self {
@@ -73,7 +64,7 @@ impl<C: Cell> Reader<C> {
         self
     }
 
-    /// Reads each value x as a similarity, whose distance is `maximum` − x.
+    /// Reads each value x as a similarity, whose distance is `maximum` − x. Of 100, 0 is a hole.
     #[must_use]
     pub fn similarity(mut self, maximum: Option<f64>) -> Self {
         self.options.similarity = maximum;
@@ -139,6 +130,13 @@ impl ClosePairs {
     /// A reader that refuses cells marked as missing.
     pub fn new(input: Input) -> Self {
         Self { data_sets: DataSets::new(input), options: Options::default() }
+    }
+
+    /// Says what the text does not.
+    #[must_use]
+    pub fn hints(mut self, hints: Hints) -> Self {
+        self.data_sets.hints = hints;
+        self
     }
 
     /// Takes `NA`, empty cells and -1 to be far apart.

@@ -30,11 +30,11 @@ use sneath_machine::{Spares, parallel};
 pub use digits::Digits;
 pub use layout::{Format, Layout};
 pub use list::spanning_tree;
-pub(crate) use names::{PHYLIP_WIDTH, is_formula};
+pub(crate) use names::PHYLIP_WIDTH;
 pub use pairs::Pairs;
 pub use stream::{Content, Part, Samples, Stream};
 
-use crate::{Cell, Matrix};
+use crate::{Cell, Matrix, Taxa};
 
 /// Writes a whole matrix, formatting blocks of rows on all threads.
 pub fn matrix<C: Cell>(
@@ -43,9 +43,24 @@ pub fn matrix<C: Cell>(
     format: Format,
     digits: Digits,
 ) -> Result<()> {
+    matrix_after(None, out, matrix, format, digits)
+}
+
+/// As [`matrix()`], where a matrix of the `earlier` taxa has just been written. Nexus names the same
+/// taxa only once.
+pub fn matrix_after<C: Cell>(
+    earlier: Option<&Taxa>,
+    out: &mut (impl Write + Send),
+    matrix: &Matrix<C>,
+    format: Format,
+    digits: Digits,
+) -> Result<()> {
     let layout = Layout::new(&matrix.taxa, format, digits);
     let mut frame = Vec::new();
-    layout.header(&mut frame);
+    match earlier == Some(&matrix.taxa) {
+        true => layout.later_header(&mut frame),
+        false => layout.header(&mut frame),
+    }
     out.write_all(&frame)?;
     let spare_texts = Spares::<Vec<u8>>::default();
     let spare_values = Spares::<Vec<f64>>::default();

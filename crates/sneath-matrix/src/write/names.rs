@@ -1,6 +1,6 @@
 //! Names as each format spells them.
 
-use sneath_io::nexus;
+use sneath_io::{nexus, table};
 
 /// The width of a name in strict PHYLIP.
 pub(crate) const PHYLIP_WIDTH: usize = 10;
@@ -17,18 +17,12 @@ pub(super) fn write_tsv(out: &mut Vec<u8>, name: &str) {
 }
 
 pub(super) fn write_csv(out: &mut Vec<u8>, name: &str) {
-    let guard = if is_formula(name.as_bytes()) { "'" } else { "" };
-    write_cell(out, &format!("{guard}{name}"), name.contains([',', ';', '"']));
+    write_cell(out, &table::guard(name), name.contains([',', ';', '"']));
 }
 
 pub(super) fn write_nexus(out: &mut Vec<u8>, name: &str) {
     // Other programs read an underscore outside quotes as a blank.
     nexus::write_word(out, name, b"()[]{}/\\,;:=*'\"`+-<>_");
-}
-
-/// Whether a spreadsheet would run this name, but for any apostrophes before it.
-pub(crate) fn is_formula(name: &[u8]) -> bool {
-    name.iter().find(|&&byte| byte != b'\'').is_some_and(|first| b"=+-@".contains(first))
 }
 
 #[inline]

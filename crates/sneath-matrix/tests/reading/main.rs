@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use sneath_error::Result;
 use sneath_io::Input;
 use sneath_matrix::write::{self, Digits, Format};
-use sneath_matrix::{Cell, Matrix, Reader, Taxa};
+use sneath_matrix::{Cell, Hints, Matrix, ReadCause, Reader, Taxa};
 
 fn input(text: impl AsRef<[u8]>) -> Input {
     Input::from_bytes("test", text.as_ref()).unwrap()

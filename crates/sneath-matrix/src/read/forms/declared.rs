@@ -2,8 +2,9 @@
 
 use sneath_error::{Error, Result};
 use sneath_io::Input;
+use sneath_io::nexus::Spellings;
 
-use crate::read::builder::{Builder, Row};
+use crate::read::builder::{Builder, RowValues};
 use crate::read::fault::{not_a_number, too_few_rows};
 use crate::read::shape::Shape;
 use crate::read::text::{Line, Lines, TEXT, unquote, words};
@@ -16,11 +17,19 @@ pub(super) struct Words {
     /// A word of that line and its offset, so that no label is sought from the line's start.
     landmark: (usize, usize),
     values: Vec<f64>,
+    /// The taxa that labels may spell in other ways.
+    pub spellings: Spellings,
 }
 
 impl Words {
     pub fn new(lines: Lines) -> Self {
-        Self { lines, taken: 0, landmark: (0, 0), values: Vec::new() }
+        Self {
+            lines,
+            taken: 0,
+            landmark: (0, 0),
+            values: Vec::new(),
+            spellings: Spellings::default(),
+        }
     }
 
     /// Reads `size` rows. Unless they are `labelled`, the builder must hold their names.
@@ -60,6 +69,7 @@ impl Words {
             let taxon = builder.taxa.find_or_push(&name).map_err(|error| error.at_line(line))?;
             if taxon == columns_left.len() {
                 columns_left.push(shape.columns(taxon, size));
+                self.spellings.declare(&builder.taxa[taxon]);
             }
             let cells =
                 self.lines.peeked(0).filter(|_| self.taken > 0).map_or(0, |l| l.values().len() - 1);
@@ -85,12 +95,19 @@ impl Words {
         let (index, offset) = self.landmark;
         let word = words(&line.text()[offset..]).nth(self.taken - index).unwrap_or_default();
         self.landmark = (self.taken, offset + word.start);
-        let label = (unquote(&line.text()[offset..][word]).into_owned(), line.number());
+        let word = unquote(&line.text()[offset..][word]);
+        let name = str::from_utf8(&word).map(|word| self.spellings.declared(word).as_bytes());
+        let label = (name.unwrap_or(&word).to_vec(), line.number());
         self.take(1);
         Ok(Some(label))
     }
 
-    fn distances(&mut self, wanted: usize, taxon: usize, builder: &mut Builder) -> Result<Row<'_>> {
+    fn distances(
+        &mut self,
+        wanted: usize,
+        taxon: usize,
+        builder: &mut Builder,
+    ) -> Result<RowValues<'_>> {
         self.values.clear();
         let mut is_plain = true;
         while self.values.len() < wanted {
@@ -117,7 +134,7 @@ impl Words {
             let count = values.len();
             self.take(count);
         }
-        Ok(Row { values: &self.values, is_plain })
+        Ok(RowValues { values: &self.values, is_plain })
     }
 
     fn take(&mut self, count: usize) {

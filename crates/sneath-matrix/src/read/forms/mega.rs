@@ -1,9 +1,9 @@
 //! MEGA distance files: `!Commands;`, a `#name` for each taxon, then a triangle of bare numbers.
 
 use sneath_error::Result;
-use sneath_io::Input;
-use sneath_io::limits::excerpt;
+use sneath_io::limits::{MAX_CELL_BYTES, excerpt};
 use sneath_io::nexus::{self, Settings};
+use sneath_io::{Input, Kind};
 
 use super::declared::Words;
 use crate::read::builder::Builder;
@@ -26,8 +26,7 @@ pub(super) fn read(mut input: Input, builder: &mut Builder) -> Result<Option<Inp
     }
     let format = read_commands(&mut input)?;
     if format.get("datatype").is_some_and(|kind| !kind.eq_ignore_ascii_case("distance")) {
-        let error = input.error("this MEGA file holds sequences, not a distance matrix");
-        return Err(error.help("export them as FASTA, which seqdist reads"));
+        return Err(Kind::Alignment.mismatch(&input, "a distance matrix"));
     }
     let shape = match format.get("dataformat").unwrap_or("lowerleft").to_lowercase().as_str() {
         "lowerleft" => Shape::Lower { diagonal: false },
@@ -45,7 +44,9 @@ pub(super) fn read(mut input: Input, builder: &mut Builder) -> Result<Option<Inp
     }
     builder.check_size(size).map_err(|error| error.at_line(input.line()))?;
     // MEGA writes the decimal mark of the computer it runs on.
-    let first = input.peek_until(|bytes| bytes.iter().position(u8::is_ascii_whitespace))?;
+    let first = input.peek_within("a distance", MAX_CELL_BYTES, |bytes| {
+        bytes.iter().position(u8::is_ascii_whitespace)
+    })?;
     let mark = if first.contains(&b',') { b',' } else { b'.' };
     let lines = Lines::new(input, Extent::Until(b'#'), Syntax { mark, ..Syntax::WORDS });
     Words::new(lines).read_rows(shape, size, false, builder).map(Some)
@@ -60,8 +61,7 @@ fn read_commands(input: &mut Input) -> Result<Settings> {
             Some(b'!') if take_word(input, "!format")? => format = nexus::settings(input)?,
             // Titles and descriptions are free text, in which a quote opens nothing.
             Some(b'!') => {
-                let length = input.peek_until(|bytes| memchr::memchr(b';', bytes))?.len();
-                input.advance(length);
+                input.skip_while(|byte| byte != b';')?;
                 nexus::skip_command(input)?;
             }
             // The first versions wrote a title on a line of its own.
@@ -74,7 +74,9 @@ fn read_names(input: &mut Input, builder: &mut Builder) -> Result<()> {
     while nexus::skip_filler(input)? == Some(b'#') {
         input.advance(1);
         let line = input.line();
-        let length = input.peek_until(|bytes| memchr::memchr3(b'\n', b'\r', b'[', bytes))?.len();
+        let length = input
+            .peek_within("a name", MAX_CELL_BYTES, |bytes| memchr::memchr2(b'\n', b'[', bytes))?
+            .len();
         builder
             .taxa
             .push(input.advance(length).trim_ascii())

@@ -3,7 +3,7 @@
 use sneath_error::Result;
 use sneath_io::Input;
 use sneath_io::limits::excerpt;
-use sneath_io::nexus::{self, Scanner, Settings};
+use sneath_io::nexus::{self, Scanner, Settings, Spellings};
 
 use super::declared::Words;
 use crate::Taxa;
@@ -17,6 +17,7 @@ pub(super) struct Header {
     shape: Shape,
     /// The names, if the rows have no labels.
     taxa: Option<Taxa>,
+    spellings: Spellings,
     interleaved: bool,
     missing: u8,
 }
@@ -75,15 +76,16 @@ fn interpret(
     let taxa = (!labelled).then(|| Taxa::from_names(names)).transpose();
     let taxa = taxa.map_err(|error| error.at_line(input.line()))?;
     let missing = format.get("missing").and_then(|symbol| symbol.bytes().next()).unwrap_or(b'?');
-    Ok(Header { size, shape, taxa, interleaved, missing })
+    Ok(Header { size, shape, taxa, spellings: Spellings::new(names), interleaved, missing })
 }
 
 /// Reads the rows and the `;` after them.
 pub(super) fn read(input: Input, header: Header, builder: &mut Builder) -> Result<Input> {
-    let Header { size, shape, taxa, interleaved, missing } = header;
+    let Header { size, shape, taxa, spellings, interleaved, missing } = header;
     builder.check_size(size).map_err(|error| error.at_line(input.line()))?;
-    let words =
+    let mut words =
         Words::new(Lines::new(input, Extent::Until(b';'), Syntax { missing, ..Syntax::WORDS }));
+    words.spellings = spellings;
     let labelled = taxa.is_none();
     builder.taxa = taxa.unwrap_or_default();
     let mut input = match interleaved {

@@ -8,6 +8,7 @@ use fearless_simd::dispatch;
 use sneath_error::Result;
 use sneath_machine::simd;
 
+use super::means::Means;
 use super::{ABSOLUTE_NOISE, RELATIVE_NOISE, Sink};
 use crate::read::fault::{Fault, Problem};
 use crate::read::shape::Shape;
@@ -28,6 +29,7 @@ pub(crate) struct Dense<C> {
     given: Vec<bool>,
     /// The latest rows, from the column after the tile's last row.
     tile: Vec<C>,
+    means: Means,
 }
 
 impl<C: Cell> Dense<C> {
@@ -40,6 +42,7 @@ impl<C: Cell> Dense<C> {
             rows_in_order: 0,
             given: Vec::new(),
             tile: Vec::new(),
+            means: Means::default(),
         })
     }
 
@@ -153,7 +156,13 @@ impl<C: Cell> Sink for Dense<C> {
             self.triangle.cells_mut()[held..].fill(C::zeroed());
         }
         let cell = &mut self.triangle.row_mut(later)[earlier];
-        let merged = self.options.merge::<C>(unmarked(*cell), distance).map_err(|p| p.at(a, b))?;
+        let held = unmarked(*cell);
+        let merged = match self.options.symmetrize {
+            Some(Symmetrize::Mean) if !(held + distance).is_nan() => {
+                self.means.add(Triangle::<C>::row_start(later) + earlier, held, distance)
+            }
+            _ => self.options.merge::<C>(held, distance).map_err(|p| p.at(a, b))?,
+        };
         *cell = C::nearest(-merged);
         Ok(())
     }

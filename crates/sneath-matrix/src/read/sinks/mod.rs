@@ -2,6 +2,7 @@
 
 mod close;
 mod dense;
+mod means;
 
 use fearless_simd::dispatch;
 use sneath_error::Result;

@@ -59,14 +59,14 @@ pub(crate) struct Summary {
 }
 
 /// Appends the cells of one line to `values`.
-pub(super) struct Cells<'a> {
+pub(super) struct CellParser<'a> {
     values: &'a mut Vec<f64>,
     first: usize,
     syntax: Syntax,
     pub summary: Summary,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> CellParser<'a> {
     #[inline(always)]
     pub fn new(values: &'a mut Vec<f64>, syntax: Syntax) -> Self {
         Self { first: values.len(), values, syntax, summary: Summary::default() }

@@ -6,10 +6,10 @@ use sneath_error::{Error, Result};
 use sneath_io::Input;
 use sneath_machine::simd;
 
-use super::block::Block;
+use super::block::{Block, Line};
 use super::prefetch::Prefetcher;
 use super::source::{Extent, Source};
-use super::{Line, Syntax};
+use super::syntax::Syntax;
 
 /// The lines of an input that are not blank.
 pub(crate) struct Lines {
@@ -60,10 +60,22 @@ impl Lines {
     /// As [`peek`](Self::peek), for a line no further ahead than one that has been peeked at.
     #[inline]
     pub fn peeked(&self, ahead: usize) -> Option<Line<'_>> {
+        self.locate(ahead).map(|(block, index)| block.line(index))
+    }
+
+    /// The next line, once peeked at, and the rest of its block: the quick way through short lines.
+    #[inline]
+    pub fn rest_of_block(&self) -> impl Iterator<Item = Line<'_>> {
+        let (block, index) = self.locate(0).expect("the next line has been peeked at");
+        block.lines_from(index)
+    }
+
+    #[inline]
+    fn locate(&self, ahead: usize) -> Option<(&Block, usize)> {
         let mut index = self.next + ahead;
         for block in &self.blocks {
             if index < block.len() {
-                return Some(block.line(index));
+                return Some((block, index));
             }
             index -= block.len();
         }

@@ -5,15 +5,15 @@
 
 mod block;
 mod cells;
-mod line;
 mod lines;
+mod parse;
 mod prefetch;
 mod runs;
 mod source;
 mod syntax;
 
+pub(super) use block::{Line, words};
 pub(super) use cells::{Decimals, TEXT, parse_cell};
-pub(super) use line::{Line, words};
 pub(super) use lines::Lines;
 pub(super) use source::{Extent, unquote};
 pub(super) use syntax::{PairColumns, Syntax};

@@ -53,10 +53,14 @@ impl Source {
         let unread = self.input.peek(1)?;
         match unread.first() {
             None => return Ok(false),
-            Some(&byte) if byte == last => return Ok(false),
+            Some(&byte) if byte == last => {
+                // The last line is whole, although it has no end of its own.
+                text.extend((!text.is_empty()).then_some(b'\n'));
+                return Ok(false);
+            }
             Some(b'[') => {
                 let comment = nexus::comment(&mut self.input)?;
-                text.extend(comment.iter().filter(|byte| b"\r\n".contains(byte)));
+                text.extend(comment.iter().filter(|byte| **byte == b'\n'));
                 text.push(b' ');
             }
             Some(b'\'') if starts_word => {

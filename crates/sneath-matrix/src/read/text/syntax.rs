@@ -30,7 +30,12 @@ impl Syntax {
         Self { delimiter: b' ', mark: b'.', missing: b'?', quoted: false, pair_columns: None };
 
     pub fn splitter(self) -> Splitter {
-        Splitter::new(Dialect { delimiter: self.delimiter })
+        Splitter::new(self.dialect())
+    }
+
+    #[inline]
+    pub fn dialect(self) -> Dialect {
+        Dialect { delimiter: self.delimiter }
     }
 }
 

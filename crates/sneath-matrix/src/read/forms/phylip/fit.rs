@@ -7,9 +7,8 @@
 use sneath_error::{Error, Result};
 use sneath_io::limits::{MAX_NAME_BYTES, excerpt};
 
-use super::Rows;
+use super::RowFinder;
 use crate::read::fault::{not_a_number, too_few_rows};
-use crate::read::forms::detect::count;
 use crate::read::shape::Shape;
 use crate::read::text::{Line, Lines, TEXT, parse_cell, words};
 use crate::write::PHYLIP_WIDTH;
@@ -25,7 +24,7 @@ pub(super) struct Fit {
     is_strict: bool,
 }
 
-impl Rows {
+impl RowFinder {
     /// Row `taxon`, if it starts `ahead` lines on.
     pub(super) fn fit(
         &mut self,
@@ -146,4 +145,12 @@ pub(super) fn first_tab(line: Line) -> Option<usize> {
     let text = line.text().trim_ascii();
     let indent = line.text().len() - line.text().trim_ascii_start().len();
     memchr::memchr(b'\t', &text[..text.len().min(MAX_NAME_BYTES + 1)]).map(|tab| indent + tab)
+}
+
+/// The number of taxa, if `line` is a PHYLIP count, which some programs write twice.
+pub(crate) fn count(line: &[u8]) -> Option<usize> {
+    let mut words = words(line).map(|word| &line[word]);
+    let first = words.next().filter(|word| word.iter().all(u8::is_ascii_digit))?;
+    let is_alone = words.next().is_none_or(|second| second == first) && words.next().is_none();
+    is_alone.then(|| str::from_utf8(first).ok()?.parse().ok())?
 }

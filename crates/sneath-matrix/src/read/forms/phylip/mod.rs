@@ -6,10 +6,11 @@
 mod fit;
 
 use sneath_error::{Error, Result};
+use sneath_io::table::is_remark;
 
+pub(super) use self::fit::count;
 use self::fit::{Fit, first_tab};
-use super::detect::{count, is_remark};
-use crate::read::builder::{Builder, Row};
+use crate::read::builder::{Builder, RowValues};
 use crate::read::fault::Fault;
 use crate::read::shape::Shape;
 use crate::read::text::{Line, Lines, parse_cell};
@@ -29,7 +30,7 @@ pub(super) fn read(lines: &mut Lines, size: usize, builder: &mut Builder) -> Res
     let number = lines.peeked(0).map_or(1, Line::number);
     builder.check_size(size).map_err(|error| error.at_line(number))?;
     lines.advance(1);
-    let mut rows = Rows::detect(lines, size)?;
+    let mut rows = RowFinder::detect(lines, size)?;
     builder.expect_rows(rows.shape, size);
     for taxon in 0..size {
         let fit = rows.next(lines, taxon, builder)?;
@@ -41,7 +42,7 @@ pub(super) fn read(lines: &mut Lines, size: usize, builder: &mut Builder) -> Res
     rows.check_end(lines)
 }
 
-struct Rows {
+struct RowFinder {
     shape: Shape,
     size: usize,
     mark: u8,
@@ -51,7 +52,7 @@ struct Rows {
     gathered: Vec<f64>,
 }
 
-impl Rows {
+impl RowFinder {
     fn detect(lines: &mut Lines, size: usize) -> Result<Self> {
         let mut uses_tabs = false;
         for ahead in 0..size.min(2) {
@@ -123,7 +124,7 @@ impl Rows {
     }
 
     /// The distances of a row, copied only if they are in pieces.
-    fn gather<'a>(&'a mut self, lines: &'a Lines, ahead: usize, fit: &Fit) -> Row<'a> {
+    fn gather<'a>(&'a mut self, lines: &'a Lines, ahead: usize, fit: &Fit) -> RowValues<'a> {
         let mut is_plain = fit.touching.is_none();
         self.gathered.clear();
         self.gathered.extend(fit.touching);
@@ -131,11 +132,11 @@ impl Rows {
             let skipped = if place == 0 { fit.name_words } else { 0 };
             is_plain &= line.is_plain_after(skipped);
             if fit.lines == 1 && fit.touching.is_none() {
-                return Row { values: &line.values()[skipped..], is_plain };
+                return RowValues { values: &line.values()[skipped..], is_plain };
             }
             self.gathered.extend_from_slice(&line.values()[skipped..]);
         }
-        Row { values: &self.gathered, is_plain }
+        RowValues { values: &self.gathered, is_plain }
     }
 
     /// Reads on for the name of a taxon that is still to come.
