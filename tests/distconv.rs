@@ -75,6 +75,7 @@ fn taxa_are_kept_dropped_and_ordered() {
     assert_eq!(run("--drop <(echo a) --order <(echo '(b,x,c);')").ok(), "2\nb\nc\t1\n");
     assert_eq!(run(r"--keep <(printf 'x\na') --ignore-absent").ok(), "1\na\n");
     run("--drop <(echo x)").refused(&["'x'", "--ignore-absent"]);
+    sh_with("distconv --drop <(echo c)", format!("{THREE}2\na\nb 1\n")).refused(&["data set 2"]);
     run("--order <(echo '(b,c);')").refused(&["'a' is not a tip"]);
     run("--ignore-absent --drop <(echo nj failed: the output above is incomplete)")
         .refused(&["cut short"]);

@@ -87,7 +87,7 @@ fn what_a_killed_tool_has_sent_is_refused() {
 #[test]
 fn a_list_that_a_killed_tool_could_have_left_is_refused() {
     let drop = |list: &str| in_scratch(&format!("distconv --ignore-absent --drop <({list}) m"));
-    drop("seq 1000 | head -c 3000").refused(&["middle of a line"]);
+    drop("seq 1000 | head -c 2999").refused(&["middle of a line"]);
     drop("true").refused(&["no list"]);
     for whole in ["seq 1000", "printf 'x\\ny'", "echo"] {
         assert!(drop(whole).ok().starts_with("    2\n"));

@@ -68,6 +68,12 @@ impl Lists {
         self.drop.as_ref().is_some_and(|list| list.meet(name))
     }
 
+    /// Starts afresh, for a data set that must hold every listed name by itself.
+    pub fn forget_met(&self) {
+        let marks = self.keep.iter().chain(&self.drop).flat_map(|list| list.met.values());
+        marks.for_each(|met| met.store(false, Relaxed));
+    }
+
     /// Refuses a listed name that was never asked about, and so is not in `whole` ("the tree").
     pub fn check_all_met(&self, whole: &str) -> Result<()> {
         for list in self.keep.iter().chain(&self.drop).filter(|_| !self.ignore_absent) {

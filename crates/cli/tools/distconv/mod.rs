@@ -199,6 +199,7 @@ impl Distconv {
 
     fn chosen(&self, taxa: &Taxa, lists: &Lists) -> Result<Vec<usize>> {
         let mut chosen = if self.sort { taxa.by_name() } else { (0..taxa.len()).collect() };
+        lists.forget_met();
         chosen.retain(|&taxon| lists.wants(&taxa[taxon]));
         lists.check_all_met("the matrix")?;
         if chosen.is_empty() {
