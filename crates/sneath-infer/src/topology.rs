@@ -87,6 +87,22 @@ impl Topology {
         self.0[node].map(|next| next as usize)
     }
 
+    /// Whether the target lies outside the subtree. The smaller side is searched: the subtree if
+    /// `subtree_is_small`, and else the rest.
+    pub(crate) fn can_apply(&self, regraft: Regraft, subtree_is_small: bool) -> bool {
+        let Regraft { node, subtree, target } = regraft;
+        let sides = self.around(node).into_iter().filter(|&side| (side == subtree) == subtree_is_small);
+        let mut pending = sides.map(|side| (side, node)).collect_vec();
+        while let Some((at, from)) = pending.pop() {
+            if at == target[0] {
+                return !subtree_is_small;
+            } else if at >= self.tips() {
+                pending.extend(without(self.around(at), from).map(|next| (next, at)));
+            }
+        }
+        subtree_is_small
+    }
+
     pub(crate) fn apply(&mut self, Regraft { node, subtree, target: [near, far] }: Regraft) {
         let [a, b] = without(self.around(node), subtree);
         for (at, old, new) in [(a, node, b), (b, node, a), (near, far, node), (far, near, node)] {
@@ -118,6 +134,7 @@ impl Topology {
 }
 
 /// The other two of three.
+#[inline]
 pub(crate) fn without([a, b, c]: [usize; 3], one: usize) -> [usize; 2] {
     match one {
         _ if one == a => [b, c],

@@ -3,33 +3,38 @@
 use std::ops::Range;
 
 use sneath_error::Result;
+use sneath_machine::memory::Buffer;
 use sneath_machine::parallel;
 
 use crate::Cell;
-use crate::storage::{self, Storage};
+use crate::room::{self, too_big};
 
 /// One cell for each pair of `size` items. Row `i` holds the pairs `(i, 0..i)`.
 #[derive(Debug)]
 pub struct Triangle<C = f64> {
     size: usize,
-    storage: Storage<C>,
+    cells: Buffer<C>,
 }
 
 impl<C: Cell> Triangle<C> {
     /// All zeros, or a refusal that says what would fit in memory.
     pub fn zeros(size: usize) -> Result<Self> {
-        Ok(Self { size, storage: Storage::zeros(size)? })
+        Self::room_for(size, 0)?;
+let cells = Buffer::zeros(Self::row_start(size)).ok_or_else(|| too_big::<C>(size, 0))?;
+Ok(Self { size, cells })
     }
 
     /// Refuses `size` items if they would not fit in memory when `held` bytes are taken already.
     pub(crate) fn room_for(size: usize, held: u64) -> Result<u64> {
-        storage::room_for::<C>(size, held)
+        room::room_for::<C>(size, held)
     }
 
     /// Drops the last items, or adds items with all distances zero.
     pub fn resize(&mut self, size: usize) -> Result<()> {
         if size != self.size {
-            self.storage.resize(size)?;
+            let held = Self::bytes_needed(self.size);
+Self::room_for(size, held)?;
+self.cells.resize(Self::row_start(size)).ok_or_else(|| too_big::<C>(size, held))?;
             self.size = size;
         }
         Ok(())
@@ -55,7 +60,7 @@ impl<C: Cell> Triangle<C> {
 
     /// The memory that `size` items take.
     pub fn bytes_needed(size: usize) -> u64 {
-        storage::bytes::<C>(size)
+        room::bytes::<C>(size)
     }
 
     /// Where row `i` starts in [`cells`](Self::cells).
@@ -73,13 +78,13 @@ impl<C: Cell> Triangle<C> {
     /// Every cell, row after row.
     #[inline]
     pub fn cells(&self) -> &[C] {
-        self.storage.cells()
+        &self.cells
     }
 
     /// Every cell, row after row.
     #[inline]
     pub fn cells_mut(&mut self) -> &mut [C] {
-        self.storage.cells_mut()
+        &mut self.cells
     }
 
     /// The distances from `i` to `0..i`.

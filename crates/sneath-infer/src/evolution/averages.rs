@@ -1,38 +1,70 @@
 //! Balanced average distances from subtrees to taxa, and the lengths that follow from them.
 
-use itertools::izip;
-use sneath_error::Result;
-use sneath_machine::parallel;
+use std::borrow::Borrow;
+
+use fearless_simd::dispatch;
+use itertools::{Itertools, izip};
+use sneath_error::{Error, Result};
+use sneath_machine::memory::Buffer;
+use sneath_machine::{parallel, simd};
 use sneath_matrix::{Cell, Triangle};
 
-use super::layout::{Layout, Place};
+use super::layout::Layout;
+use crate::Unfit;
+use crate::slots::LANES;
 use crate::topology::without;
+
+/// A thread that averages rows takes at least so many cells, and so many of each row.
+const CELLS_PER_THREAD: usize = 1 << 17;
+const COLUMNS_PER_THREAD: usize = 512;
 
 /// For each edge and taxon, the average from the taxon to the side of the edge that it is not on.
 ///
-/// Only inner edges need a row, since a tip's is in the matrix. A move changes the rows above it
-/// and the cells of each row's own taxa, which is far less than the table.
+/// An edge has the row of the node below it, and a tip's row is its distances. A move changes the
+/// rows above it and the cells of each row's own taxa, which is far less than the table. Columns are
+/// in the order of the start tree, so that those of a subtree lie mostly side by side.
 #[derive(Debug)]
-pub(super) struct Averages<'a, C> {
-    distances: &'a Triangle<C>,
-    /// The matrix's columns as rows, the last first: reading down one is ten times slower.
-    columns: Triangle<C>,
-    /// By node, as are the children that each row was made from.
-    rows: Vec<Vec<f64>>,
+pub(super) struct Averages<C> {
+    /// The length of a row: the taxa, filled up to whole vectors.
+    width: usize,
+    /// By taxon.
+    columns: Vec<u32>,
+    of_tips: Buffer<C>,
+    of_inner: Buffer<f64>,
+    /// By node, the children that its row was made from.
     made_from: Vec<[usize; 2]>,
-    /// The average between the two sides of each edge.
+    /// By column, the place of its tip.
+    pub places: Vec<u32>,
+    /// By place, the average between the two sides of the edge.
     pub across: Vec<f64>,
 }
 
-impl<'a, C: Cell> Averages<'a, C> {
-    pub fn new(distances: &'a Triangle<C>, layout: &Layout) -> Result<Self> {
-        let nodes = layout.places.len();
+/// The row of a tip or of an inner node.
+#[derive(Clone, Copy)]
+enum Cells<'a, C> {
+    Given(&'a [C]),
+    Averaged(&'a [f64]),
+}
+
+impl<C: Cell> Averages<C> {
+    /// If `distances` is owned, it is freed before the table is full.
+    pub fn new(distances: impl Borrow<Triangle<C>>, layout: &Layout) -> Result<Self> {
+        let order = layout.tips(Layout::ROOT).iter().map(|tip| tip.taxon as usize).collect_vec();
+        let (taxa, width) = (order.len(), order.len().next_multiple_of(LANES));
+        let refused = || Error::new("the system refuses the memory").because(Unfit::TablesTooBig);
+        let mut of_tips = Buffer::zeros(taxa * width).ok_or_else(refused)?;
+        fill_square(distances.borrow(), &order, &mut of_tips);
+        drop(distances);
+        let mut columns = vec![0; taxa];
+        (0..).zip(order).for_each(|(column, taxon)| columns[taxon] = column);
         let mut averages = Self {
-            distances,
-            columns: transposed(distances)?,
-            rows: vec![Vec::new(); nodes],
-            made_from: vec![[0; 2]; nodes],
-            across: vec![0.0; nodes],
+            width,
+            columns,
+            of_tips,
+            of_inner: Buffer::zeros((taxa - 2) * width).ok_or_else(refused)?,
+            made_from: vec![[usize::MAX; 2]; layout.places.len()],
+            places: vec![Layout::ROOT as u32; width],
+            across: vec![0.0; layout.places.len()],
         };
         averages.update(layout);
         Ok(averages)
@@ -40,131 +72,142 @@ impl<'a, C: Cell> Averages<'a, C> {
 
     /// Brings the table in line with a rearranged tree.
     pub fn update(&mut self, layout: &Layout) {
-        for wave in self.stale_rows(layout) {
-            let mut rows = Vec::new();
-            for &edge in &wave {
-                rows.push((edge, std::mem::take(&mut self.rows[layout.places[edge].node])));
-            }
-            let fill = |spare: &mut _, (edge, row): &mut (_, _)| {
-                self.average_children(layout, *edge, row, spare);
-            };
-            parallel::for_each_with(rows.iter_mut(), self.distances.size(), Default::default, fill);
-            for (edge, row) in rows {
-                self.rows[layout.places[edge].node] = row;
-            }
+        for tip in layout.tips(Layout::ROOT) {
+            self.places[self.columns[tip.taxon as usize] as usize] = tip.place;
         }
-        layout.edges().for_each(|edge| self.average_upper_side(layout, edge));
+        let stale = self.stale_rows(layout);
+        self.average_children(&stale);
+        self.average_upper_sides(layout);
     }
 
-    /// The row of the edge above `place`. A tip's is copied to `spare`.
-    pub fn row<'s>(&'s self, place: &Place, spare: &'s mut Vec<f64>) -> &'s [f64] {
-        if place.taxon.is_some() { self.copy_row(place, spare) } else { &self.rows[place.node] }
+    /// The row of `node`. It is copied to `spare` if it is held in fewer digits.
+    pub fn row<'s>(&'s self, node: usize, spare: &'s mut Vec<f64>) -> &'s [f64] {
+        self.cells(node).widened(spare)
     }
 
-    pub fn copy_row<'s>(&self, place: &Place, copy: &'s mut Vec<f64>) -> &'s [f64] {
-        copy.clear();
-        match place.taxon {
-            None => copy.extend_from_slice(&self.rows[place.node]),
-            Some(taxon) => {
-                copy.extend(self.distances.row(taxon).iter().map(|&cell| cell.into()));
-                copy.push(0.0);
-                copy.extend(self.column(taxon).iter().map(|&cell| cell.into()));
-            }
-        }
-        copy
+    /// The cell of the row of `node` for a taxon.
+    #[inline(always)]
+    pub fn by_taxon(&self, node: usize) -> impl Fn(u32) -> f64 {
+        let cells = self.cells(node);
+        move |taxon| cells.get(self.columns[taxon as usize] as usize)
     }
 
     /// The average between the two subtrees that meet `edge` at the inner node `place`.
+    #[inline]
     pub fn between(&self, layout: &Layout, place: usize, edge: usize) -> f64 {
         let [a, b] = without(layout.edges_at(place), edge);
         self.across[a] + self.across[b] - self.across[edge]
     }
 
     /// The balanced length of an edge. Together they make Pauplin's length of the tree.
+    #[inline]
     pub fn length(&self, layout: &Layout, edge: usize) -> f64 {
-        let ends = [edge, layout.places[edge].parent].into_iter();
-        let inner = ends.filter(|&end| layout.is_inner(end));
-        self.across[edge] - 0.5 * inner.map(|end| self.between(layout, end, edge)).sum::<f64>()
+        let below = if layout.is_inner(edge) { self.between(layout, edge, edge) } else { 0.0 };
+        self.across[edge] - 0.5 * (below + self.between(layout, layout.places[edge].parent, edge))
     }
 
-    /// The distances from `taxon` to those after it.
-    fn column(&self, taxon: usize) -> &[C] {
-        self.columns.row(self.columns.size() - 1 - taxon)
+    #[inline(always)]
+    fn cells(&self, node: usize) -> Cells<'_, C> {
+        match node.checked_sub(self.columns.len()) {
+            None => Cells::Given(&self.of_tips[node * self.width..][..self.width]),
+            Some(inner) => Cells::Averaged(&self.of_inner[inner * self.width..][..self.width]),
+        }
     }
 
-    /// The edges whose subtrees have changed, in waves that depend only on earlier waves.
-    fn stale_rows(&mut self, layout: &Layout) -> Vec<Vec<usize>> {
-        let mut wave = vec![0; layout.places.len()];
-        let mut waves: Vec<Vec<usize>> = Vec::new();
+    /// The inner nodes whose subtrees have changed, each after its children.
+    fn stale_rows(&mut self, layout: &Layout) -> Vec<usize> {
+        let (mut is_stale, mut stale) = (vec![false; layout.places.len()], Vec::new());
         for edge in layout.edges().rev().filter(|&edge| layout.is_inner(edge)) {
-            let [_, a, b] = layout.edges_at(edge);
-            let children = [a, b].map(|child| layout.places[child].node);
-            let old = std::mem::replace(&mut self.made_from[layout.places[edge].node], children);
-            let after = wave[a].max(wave[b]);
-            if after > 0 || !children.iter().all(|child| old.contains(child)) {
-                wave[edge] = after + 1;
-                waves.resize_with(waves.len().max(after + 1), Vec::new);
-                waves[after].push(edge);
-            }
+            let [node, a, b] = layout.edges_at(edge).map(|place| layout.places[place].node);
+            let old = std::mem::replace(&mut self.made_from[node], [a, b]);
+            is_stale[node] = is_stale[a] || is_stale[b] || !old.contains(&a) || !old.contains(&b);
+            stale.extend(is_stale[node].then_some(node));
         }
-        waves
+        stale
     }
 
-    /// Sets the cells of the taxa above `edge`, and spoils the others.
-    fn average_children(
-        &self,
-        layout: &Layout,
-        edge: usize,
-        row: &mut Vec<f64>,
-        [spare_a, spare_b]: &mut [Vec<f64>; 2],
-    ) {
-        let [_, a, b] = layout.edges_at(edge);
-        let (a, b) = (self.row(&layout.places[a], spare_a), self.row(&layout.places[b], spare_b));
-        row.clear();
-        row.extend(a.iter().zip(b).map(|(a, b)| 0.5 * (a + b)));
+    /// Sets the cells of the taxa above each of `nodes`, and spoils the others. Columns do not
+    /// depend on one another, so each thread takes a band of them.
+    fn average_children(&mut self, nodes: &[usize]) {
+        let Self { width, ref of_tips, ref made_from, .. } = *self;
+        let useful = (nodes.len() * width / CELLS_PER_THREAD).min(width / COLUMNS_PER_THREAD);
+        let count = if useful > 1 { useful.min(parallel::threads()) } else { 1 };
+        let (taxa, each) = (self.columns.len(), width.div_ceil(count).next_multiple_of(LANES));
+        let mut bands = (0..width).step_by(each).map(|first| (first, Vec::new())).collect_vec();
+        for row in self.of_inner.chunks_mut(width) {
+            izip!(&mut bands, row.chunks_mut(each)).for_each(|(band, part)| band.1.push(part));
+        }
+        parallel::for_each(bands.into_iter(), nodes.len() * each, |(first, mut rows)| {
+            let mut spares = [Vec::new(), Vec::new()];
+            for &node in nodes {
+                let own = std::mem::take(&mut rows[node - taxa]);
+                let [a, b] = made_from[node].map(|child| match child.checked_sub(taxa) {
+                    None => Cells::Given(&of_tips[child * width + first..][..own.len()]),
+                    Some(inner) => Cells::Averaged(rows[inner]),
+                });
+                let [spare_a, spare_b] = &mut spares;
+                let cells = izip!(&mut *own, a.widened(spare_a), b.widened(spare_b));
+                dispatch!(simd::level(), _ => cells.for_each(|(own, a, b)| *own = 0.5 * (a + b)));
+                rows[node - taxa] = own;
+            }
+        });
     }
 
-    /// Sets the cells of the taxa below `edge`, given those of the edge above it, and `across`.
-    fn average_upper_side(&mut self, layout: &Layout, edge: usize) {
-        let place = &layout.places[edge];
-        let mut row = std::mem::take(&mut self.rows[place.node]);
-        let beside = layout.edges_beside(edge).map(|edge| &layout.places[edge]);
-        let mut across = 0.0;
-        for tip in layout.tips(edge) {
-            let taxon = tip.taxon as usize;
-            let [a, b] = beside.map(|place| match place.taxon {
-                Some(other) if other < taxon => self.column(other)[taxon - other - 1].into(),
-                Some(other) => self.distances.row(other)[taxon].into(),
-                None => self.rows[place.node][taxon],
-            });
-            let average = 0.5 * (a + b);
-            across += average * halved(tip.depth as usize - place.depth);
-            if let Some(cell) = row.get_mut(taxon) {
-                *cell = average;
+    /// Sets the cells of the taxa below each edge from those of the edge above it, and `across`.
+    fn average_upper_sides(&mut self, layout: &Layout) {
+        let mut averages = Vec::new();
+        for edge in layout.edges() {
+            let (place, tips) = (&layout.places[edge], layout.tips(edge));
+            let [a, b] = layout.edges_beside(edge).map(|edge| self.by_taxon(layout.places[edge].node));
+            averages.clear();
+            averages.extend(tips.iter().map(move |tip| 0.5 * (a(tip.taxon) + b(tip.taxon))));
+            let weights = tips.iter().map(|tip| halved(tip.depth as usize - place.depth));
+            self.across[edge] = izip!(&averages, weights).map(|(average, w)| average * w).sum();
+            if let Some(inner) = place.node.checked_sub(self.columns.len()) {
+                let row = &mut self.of_inner[inner * self.width..][..self.width];
+                for (tip, &average) in izip!(tips, &averages) {
+                    row[self.columns[tip.taxon as usize] as usize] = average;
+                }
             }
         }
-        self.across[edge] = across;
-        self.rows[place.node] = row;
     }
 }
 
-/// Row `size − 1 − j` of the result is column `j`.
-fn transposed<C: Cell>(distances: &Triangle<C>) -> Result<Triangle<C>> {
-    const STRIP: usize = 16;
-    let size = distances.size();
-    let mut transposed = Triangle::zeros(size)?;
-    let mut columns: Vec<&mut [C]> = transposed.rows_mut().collect();
-    columns.reverse();
-    let fill = |(strip, columns): (usize, &mut [&mut [C]])| {
-        let first = strip * STRIP;
-        for i in first + 1..size {
-            for (j, column, &cell) in izip!(first.., &mut *columns, &distances.row(i)[first..]) {
-                column[i - j - 1] = cell;
+impl<'a, C: Cell> Cells<'a, C> {
+    #[inline(always)]
+    fn get(self, column: usize) -> f64 {
+        match self {
+            Self::Given(cells) => cells[column].into(),
+            Self::Averaged(cells) => cells[column],
+        }
+    }
+
+    #[inline(always)]
+    fn widened(self, spare: &'a mut Vec<f64>) -> &'a [f64] {
+        match self {
+            Self::Averaged(cells) => cells,
+            Self::Given(cells) if size_of::<C>() == size_of::<f64>() => bytemuck::cast_slice(cells),
+            Self::Given(cells) => {
+                spare.clear();
+                spare.extend(cells.iter().map(|&cell| cell.into()));
+                spare
             }
         }
+    }
+}
+
+/// Writes each taxon's distances to the taxa of `order` into its row of `square`.
+fn fill_square<C: Cell>(distances: &Triangle<C>, order: &[usize], square: &mut [C]) {
+    const HEIGHT: usize = 32;
+    let (taxa, width) = (order.len(), square.len() / order.len());
+    let fill = |copy: &mut Vec<f64>, (rows, first): (&mut [C], usize)| {
+        distances.copy_rows(first..taxa.min(first + HEIGHT), taxa, copy);
+        for (row, copy) in rows.chunks_mut(width).zip(copy.chunks(taxa)) {
+            izip!(row, order).for_each(|(cell, &taxon)| *cell = C::nearest(copy[taxon]));
+        }
     };
-    parallel::for_each(columns.chunks_mut(STRIP).enumerate(), STRIP * size / 2, fill);
-    Ok(transposed)
+    let bands = square.chunks_mut(HEIGHT * width).zip((0..taxa).step_by(HEIGHT));
+    parallel::for_each_with(bands, HEIGHT * taxa, Vec::new, fill);
 }
 
 /// 2 to the power of minus `times`, or a weight as negligible that keeps clear of subnormals.

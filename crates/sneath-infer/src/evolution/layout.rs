@@ -66,15 +66,18 @@ impl Layout {
         layout
     }
 
+    #[inline]
     pub fn edges(&self) -> Range<usize> {
         1..self.places.len()
     }
 
+    #[inline]
     pub fn is_inner(&self, place: usize) -> bool {
         self.places[place].taxon.is_none()
     }
 
     /// The edges that meet at an inner node; the one above it, if any, comes first.
+    #[inline]
     pub fn edges_at(&self, place: usize) -> [usize; 3] {
         let (first, second) = (place + 1, self.places[place + 1].end);
         match place {
@@ -84,6 +87,7 @@ impl Layout {
     }
 
     /// The two edges that `edge` meets at its upper end.
+    #[inline]
     pub fn edges_beside(&self, edge: usize) -> [usize; 2] {
         without(self.edges_at(self.places[edge].parent), edge)
     }
@@ -106,27 +110,23 @@ impl Layout {
     }
 
     /// The tips below an edge.
+    #[inline]
     pub fn tips(&self, edge: usize) -> &[Tip] {
         let Place { tips_before, end, .. } = self.places[edge];
-        &self.tips[tips_before..][..(end - edge).div_ceil(2)]
-    }
-
-    /// The tips that are not below an edge.
-    pub fn tips_above(&self, edge: usize) -> [&[Tip]; 2] {
-        let (before, rest) = self.tips.split_at(self.places[edge].tips_before);
-        [before, &rest[self.tips(edge).len()..]]
+        &self.tips[tips_before..][..(end - edge) / 2 + 1]
     }
 
     /// The forks that a walk down from `edge` meets, depth first.
+    #[inline]
     pub fn forks(&self, edge: usize) -> &[Fork] {
         let Place { tips_before, end, .. } = self.places[edge];
         &self.forks[edge - 1 - tips_before..][..(end - edge) / 2]
     }
 
-    /// As [`forks`](Self::forks), for a walk that starts up `edge`.
-    pub fn forks_above(&self, mut edge: usize, forks: &mut Vec<Fork>) {
+    /// As [`forks`](Self::forks), for a walk that starts up `edge` and does not pass the edge `top`.
+    pub fn forks_above(&self, mut edge: usize, top: usize, forks: &mut Vec<Fork>) {
         forks.clear();
-        while edge != Self::ROOT {
+        while edge != top {
             let (parent, [up, down]) = (self.places[edge].parent, self.edges_beside(edge));
             forks.push(self.fork([edge, down, up]));
             for down in [down, up].into_iter().filter(|&next| next != parent) {
@@ -140,15 +140,17 @@ impl Layout {
         Fork { edges: edges.map(|edge| edge as u32), goes_on: [a, b].map(|e| self.is_inner(e)) }
     }
 
-    /// The places on the path between two, both included, in no particular order.
-    pub fn path(&self, mut a: usize, mut b: usize) -> Vec<usize> {
-        let mut path = Vec::new();
-        while a != b {
-            let later = if a > b { &mut a } else { &mut b };
-            path.push(*later);
-            *later = self.places[*later].parent;
+    /// How many places are below an edge.
+    #[inline]
+    pub fn size(&self, edge: usize) -> usize {
+        self.places[edge].end - edge
+    }
+
+    /// The lowest place that is at or above both `first` and the `later` one.
+    pub fn common_top(&self, mut first: usize, later: usize) -> usize {
+        while self.places[first].end <= later {
+            first = self.places[first].parent;
         }
-        path.push(a);
-        path
+        first
     }
 }

@@ -12,6 +12,7 @@ mod scan;
 mod search;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 use sneath_error::{Error, ErrorKind, Result};
 use sneath_io::Progress;
@@ -43,7 +44,7 @@ pub fn tree<'a, C: Cell>(
     progress: impl Into<Option<&'a Progress>>,
 ) -> Result<Tree> {
     let (span, meter) = (Span::of_complete(&matrix)?, Meter::new(progress));
-    require_tables::<C>(matrix.taxa.len())?;
+    require_tables::<C>(matrix.taxa.len(), false)?;
     at_every_scale(matrix, span, |matrix, span| {
         if matrix.taxa.len() < 3 {
             return Ok(joining::named(matrix, span, Method::Nj, meter, None));
@@ -51,7 +52,7 @@ pub fn tree<'a, C: Cell>(
         // Joining uses up its distances.
         let engine =
             Engine::of_taxa(matrix.distances.try_clone()?, matrix.taxa.ranks(), span, Method::Nj);
-        named(&matrix, engine.run(meter, None).into_topology(), meter)
+        named(matrix, engine.run(meter, None).into_topology(), meter)
     })
 }
 
@@ -81,8 +82,8 @@ pub fn improve<'a, C: Cell>(
     }
     let (span, meter) = (Span::of_complete(matrix)?, Meter::new(progress));
     let start = Topology::of_tree(start, &matrix.taxa)?;
-    require_tables::<C>(matrix.taxa.len())?;
-    at_every_scale(matrix.try_clone()?, span, |matrix, _| named(&matrix, start.clone(), meter))
+    require_tables::<C>(matrix.taxa.len(), true)?;
+    at_every_scale(matrix.try_clone()?, span, |matrix, _| named(matrix, start.clone(), meter))
 }
 
 /// As [`improve`], for nameless taxa and within `limits`. Ties go by the numbers in `start`.
@@ -109,20 +110,23 @@ pub fn rearrange<C: Cell>(
         return Err(Error::new(message).because(ErrorKind::Request));
     }
     Span::of_numbered(distances)?;
-    require_tables::<C>(taxa)?;
-    Ok(Search::new(simd::level(), distances, start)?.run(limits, Meter::default()).into_balanced())
+    require_tables::<C>(taxa, true)?;
+    Ok(Search::<C>::new(simd::level(), distances, start)?.run(limits, Meter::default()).into_balanced())
 }
 
-/// The most memory that a search takes beside a matrix of so many `taxa`.
+/// The most memory that [`tree`] takes beside a matrix of so many `taxa`.
 pub fn bytes_beside<C: Cell>(taxa: usize) -> u64 {
     2 * Triangle::<f64>::bytes_needed(taxa) + Triangle::<C>::bytes_needed(taxa)
 }
 
-fn require_tables<C: Cell>(taxa: usize) -> Result<()> {
-    require_room("minimum evolution", taxa, bytes_beside::<C>(taxa))
+/// The tables take the place of the matrix, unless the caller `keeps` that.
+fn require_tables<C: Cell>(taxa: usize, keeps: bool) -> Result<()> {
+    let kept = if keeps { Triangle::<C>::bytes_needed(taxa) } else { 0 };
+    require_room("minimum evolution", taxa, bytes_beside::<C>(taxa) + kept)
 }
 
-fn named<C: Cell>(matrix: &Matrix<C>, start: Topology, meter: Meter) -> Result<Tree> {
-    let search = Search::new(simd::level(), &matrix.distances, start)?;
+fn named<C: Cell>(matrix: Matrix<C>, start: Topology, meter: Meter) -> Result<Tree> {
+    let matrix = matrix.into_parts();
+    let search = Search::<C>::new(simd::level(), matrix.distances, start)?;
     Ok(search.run(Limits::default(), meter).into_tree(&matrix.taxa))
 }

@@ -1,20 +1,28 @@
-//! The best of all the moves that take one inner node elsewhere, in O(n).
+//! The best of all the moves that take an inner node elsewhere, in O(n).
 //!
-//! The node joins three subtrees. A move into one of them takes either of the other two along, so
-//! both are priced at once, in two lanes. A subtree X on an edge whose sides are U and F makes a
-//! tree of length ½[Δ(X,U) + Δ(X,F) − Δ(U,F)] plus a constant, where U has lost X: k edges away,
-//! that shifts Δ(U,F) by 2^−k times the difference between the two lanes' averages to F.
+//! The node joins three subtrees, and a move into one of them takes either of the other two along.
+//! Nodes that lie in one small clade all see the rest of the tree alike. So each walks the clade on
+//! its own, and then they walk the rest together, in the lanes of one vector.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x2, f64x4};
+use fearless_simd::{Level, dispatch};
+use itertools::izip;
 use sneath_matrix::Cell;
 
 use super::averages::Averages;
-use super::layout::{Fork, Layout, Tip};
+use super::layout::{Fork, Layout};
+use super::walk::{Arrival, Found, Lanes, Walk};
+use crate::slots::LANES;
 use crate::topology::without;
 
+/// The nodes that one vector has room for.
+const PARTY: usize = LANES / 2;
+
+/// What a subtree that may not move is taken to cost where it is.
+const UNBEATABLE: f64 = f64::NEG_INFINITY;
+
 /// Takes the inner node at `place`, with the subtree behind its edge `subtree`, to `target`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Move {
     /// How much shorter the tree gets; negative if it gets longer.
     pub gain: f64,
@@ -23,123 +31,144 @@ pub(super) struct Move {
     pub target: usize,
 }
 
+/// Inner nodes that walk together.
+#[derive(Debug)]
+pub(super) struct Party<'a> {
+    pub places: &'a [usize],
+    /// The top of the least clade that holds them.
+    top: usize,
+}
+
+/// Groups `places`, which are in order, wherever that saves steps.
+pub(super) fn parties<'a>(layout: &Layout, mut places: &'a [usize]) -> Vec<Party<'a>> {
+    let mut parties = Vec::new();
+    while let Some(&first) = places.first() {
+        let (mut top, mut size) = (first, 1);
+        while let Some(&next) = places.get(size).filter(|_| size < PARTY) {
+            let wider = layout.common_top(top, next);
+            // A party walks the whole tree once, and its clade again for each further node.
+            if size * layout.size(wider) - (size - 1) * layout.size(top) > layout.places.len() {
+                break;
+            }
+            (top, size) = (wider, size + 1);
+        }
+        parties.extend(places.split_off(..size).map(|places| Party { places, top }));
+    }
+    parties
+}
+
+/// The tree as one sweep sees it.
+pub(super) struct Scene<'a, C> {
+    pub level: Level,
+    pub layout: &'a Layout,
+    pub averages: &'a Averages<C>,
+    /// By place, how many pinned tips are below.
+    pub pins: Vec<usize>,
+}
+
 /// One thread's working space.
 #[derive(Debug, Default)]
 pub(super) struct Scanner {
-    rows: [Vec<f64>; 3],
-    forks: Vec<Fork>,
+    spares: [Vec<f64>; LANES],
+    outside: Vec<Fork>,
+    inside: Vec<Fork>,
     walk: Walk,
 }
 
-/// The averages from the two movable subtrees to either side of an edge.
-#[derive(Debug, Default)]
-struct Walk {
-    /// By edge.
-    ahead: Vec<[f64; 2]>,
-    /// A stack for the forks still to come: the two averages, then the weight 2^−k for each.
-    behind: Vec<[f64; 4]>,
-}
-
 impl Scanner {
-    pub fn best_move<C: Cell>(
-        &mut self,
-        level: Level,
-        layout: &Layout,
-        averages: &Averages<C>,
-        place: usize,
-        may_move: [bool; 3],
-    ) -> Move {
-        let Self { rows: [x, y, z], forks: forks_above, walk } = self;
-        walk.ahead.resize(layout.places.len(), [0.0; 2]);
-        walk.behind.resize(layout.places.len(), [0.0; 4]);
-        let edges = layout.edges_at(place);
-        // A copy brings a row into the cache much faster than the scattered reads below would.
-        let copy = |side: usize, spare| averages.copy_row(&layout.places[edges[side]], spare);
-        let rows = [averages.row(&layout.places[edges[0]], x), copy(1, y), copy(2, z)];
-        let mut best = Move { gain: f64::NEG_INFINITY, place, ..Move::default() };
-        for (side, edge) in edges.into_iter().enumerate() {
-            let movable = without([0, 1, 2], side);
-            let free = movable.map(|side| may_move[side]);
-            if free == [false; 2] {
-                continue;
-            }
-            let (tips, forks) = if edge == place {
-                layout.forks_above(edge, forks_above);
-                (layout.tips_above(edge), &forks_above[..])
-            } else {
-                ([layout.tips(edge), &[]], layout.forks(edge))
-            };
-            let [p, q] = movable.map(|side| rows[side]);
-            tips.into_iter().for_each(|tips| gather(&mut walk.ahead, tips, p, q));
-            let between = averages.between(layout, place, edge);
-            let (gain, target, lane) = dispatch!(level, simd => walk.best(simd, edge, between, free, forks, &averages.across));
-            if gain > best.gain {
-                best = Move { gain, place, subtree: edges[movable[lane]], target };
-            }
-        }
-        best
+    /// The best move of each node of a party.
+    pub fn best_moves<C: Cell>(&mut self, scene: &Scene<C>, party: &Party) -> Vec<Move> {
+        self.walk.ahead.resize(scene.layout.places.len(), Default::default());
+        self.walk.stack.resize(scene.layout.places.len() / 2 + 1, Arrival::default());
+        dispatch!(scene.level, simd => self.scan(simd, scene, party))
     }
-}
 
-fn gather(ahead: &mut [[f64; 2]], tips: &[Tip], p: &[f64], q: &[f64]) {
-    for tip in tips {
-        ahead[tip.place as usize] = [p[tip.taxon as usize], q[tip.taxon as usize]];
-    }
-}
-
-impl Walk {
-    /// The largest gain among the edges beyond `start`, with its edge and lane. `ahead` must hold
-    /// the tips' values, and `between` is the average between the two movable subtrees.
     #[inline(always)]
-    fn best<S: Simd>(
-        &mut self,
-        simd: S,
-        start: usize,
-        between: f64,
-        free: [bool; 2],
-        forks: &[Fork],
-        across: &[f64],
-    ) -> (f64, usize, usize) {
-        let (ahead, behind) = (&mut self.ahead[..across.len()], &mut self.behind[..across.len()]);
-        for fork in forks.iter().rev() {
-            let [edge, a, b] = fork.edges.map(|edge| edge as usize);
-            let sum = f64x2::load_array(simd, ahead[a]) + f64x2::load_array(simd, ahead[b]);
-            ahead[edge] = (sum * 0.5).to_array();
+    fn scan<S: Simd, C: Cell>(&mut self, simd: S, scene: &Scene<C>, party: &Party) -> Vec<Move> {
+        let Self { spares, outside, inside, walk } = self;
+        let Scene { layout, averages, .. } = *scene;
+        let node = |place: usize| layout.places[place].node;
+        let mut rows: [&[f64]; LANES] = [&[]; LANES];
+        for (lane, row, spare) in izip!(0.., &mut rows, spares) {
+            let place = party.places[lane / 2 % party.places.len()];
+            *row = averages.row(node(layout.edges_at(place)[1 + lane % 2]), spare);
         }
-        behind[0] = [between, between, 0.5, 0.5];
-        let mut top = 1;
-        let lead = ahead[start][0] - ahead[start][1];
-        let staying = [(0, between + lead), (1, between - lead)]
-            .map(|(lane, cost)| if free[lane] { cost } else { f64::NEG_INFINITY });
-        let staying = f64x2::load_array(simd, staying);
-        let staying = staying.combine(staying);
-        let mut best = (f64::NEG_INFINITY, start, 0);
-        let mut to_beat = f64x4::splat(simd, best.0);
-        for fork in forks {
-            let [_, a, b] = fork.edges.map(|edge| edge as usize);
-            top -= 1;
-            let (before, weight) = (f64x4::load_array(simd, behind[top]) * 0.5).split();
-            let ahead_a = f64x2::load_array(simd, ahead[a]);
-            let ahead_b = f64x2::load_array(simd, ahead[b]);
-            let (behind_a, behind_b) = (before + ahead_b * 0.5, before + ahead_a * 0.5);
-            behind[top] = behind_b.combine(weight).to_array();
-            top += usize::from(fork.goes_on[1]);
-            behind[top] = behind_a.combine(weight).to_array();
-            top += usize::from(fork.goes_on[0]);
+        walk.load(simd, rows, &averages.places);
+        layout.forks_above(party.top, Layout::ROOT, outside);
+        walk.look_ahead(simd, outside);
 
-            let ahead = ahead_a.combine(ahead_b);
-            let shift = (ahead - ahead.slide_within_blocks::<1>(ahead)) * weight.combine(weight);
-            let across = f64x2::splat(simd, across[a]).combine(f64x2::splat(simd, across[b]));
-            let gains = staying - (behind_a.combine(behind_b) + ahead - across + shift);
-            if gains.simd_gt(to_beat).any_true() {
-                for (lane, gain) in gains.to_array().into_iter().enumerate() {
-                    if gain > best.0 {
-                        best = (gain, [a, b][lane / 2], lane % 2);
+        let mut moves = Vec::with_capacity(PARTY);
+        let (mut at_top, mut staying) = (Arrival::default(), [UNBEATABLE; LANES]);
+        for (own, &place) in (0..).step_by(2).zip(party.places) {
+            let mut best = Move { gain: f64::NEG_INFINITY, place, subtree: place, target: place };
+            let edges = layout.edges_at(place);
+            // The way up comes first, while `ahead` still has what was loaded.
+            for edge in edges {
+                let movable = without(edges, edge);
+                let forks = if edge == place {
+                    layout.forks_above(edge, party.top, inside);
+                    &inside[..]
+                } else {
+                    let [p, q] = movable.map(|edge| averages.by_taxon(node(edge)));
+                    for tip in layout.tips(edge) {
+                        let lanes = &mut walk.ahead[tip.place as usize].0;
+                        (lanes[own], lanes[own + 1]) = (p(tip.taxon), q(tip.taxon));
+                    }
+                    layout.forks(edge)
+                };
+                walk.look_ahead(simd, forks);
+                let costs = scene.set_out(walk, place, edge, own);
+                best.improve(&walk.best(simd, forks, costs, &averages.across), own, movable);
+                if edge == place {
+                    // The edge above the clade is the one whose fork the walk has yet to take.
+                    for lane in own..own + 2 {
+                        at_top.behind[lane] = walk.stack[0].behind[lane];
+                        at_top.weight[lane] = walk.stack[0].weight[lane];
+                        staying[lane] = costs[lane];
                     }
                 }
-                to_beat = f64x4::splat(simd, best.0);
+            }
+            moves.push(best);
+        }
+
+        walk.stack[0] = at_top;
+        let found = walk.best(simd, outside, staying, &averages.across);
+        for (own, best) in (0..).step_by(2).zip(&mut moves) {
+            let [_, a, b] = layout.edges_at(best.place);
+            best.improve(&found, own, [a, b]);
+        }
+        moves
+    }
+}
+
+impl<C: Cell> Scene<'_, C> {
+    /// Starts `walk` from `place` along `edge`, for the other two subtrees, which have the lanes
+    /// from `own` on. Returns what they cost where they are.
+    #[inline(always)]
+    fn set_out(&self, walk: &mut Walk, place: usize, edge: usize, own: usize) -> Lanes {
+        let between = self.averages.between(self.layout, place, edge);
+        walk.stack[0] = Arrival { behind: [between; LANES], weight: [0.5; LANES] };
+        let lead = walk.ahead[edge].0[own] - walk.ahead[edge].0[own + 1];
+        let mut costs = [UNBEATABLE; LANES];
+        let movable = without(self.layout.edges_at(place), edge);
+        for (cost, subtree, lead) in izip!(&mut costs[own..], movable, [lead, -lead]) {
+            let none_behind = if subtree == place { self.pins[Layout::ROOT] } else { 0 };
+            if self.pins[subtree] == none_behind {
+                *cost = between + lead;
             }
         }
-        (0.5 * best.0, best.1, best.2)
+        costs
+    }
+}
+
+impl Move {
+    /// Takes what the `subtrees` in the lanes from `own` on have found, if it is better.
+    #[inline(always)]
+    fn improve(&mut self, found: &Found, own: usize, subtrees: [usize; 2]) {
+        for (subtree, gain, &target) in izip!(subtrees, &found.gains[own..], &found.targets[own..]) {
+            if 0.5 * gain > self.gain {
+                *self = Self { gain: 0.5 * gain, subtree, target: target as usize, ..*self };
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The sweeps: find each node's best move, apply those that go together, and repeat.
 
+use std::borrow::Borrow;
+
 use fearless_simd::Level;
 use sneath_error::Result;
 use sneath_machine::parallel;
@@ -8,10 +10,10 @@ use sneath_tree::Tree;
 
 use super::averages::Averages;
 use super::layout::Layout;
-use super::scan::{Move, Scanner};
+use super::scan::{Move, Party, Scanner, Scene, parties};
 use crate::forest::Forest;
 use crate::meter::Meter;
-use crate::topology::{Regraft, Topology};
+use crate::topology::{Regraft, Topology, without};
 
 /// A gain below this share of the tree's length is rounding noise.
 const NOISE_SHARE: f64 = 1e-12;
@@ -38,15 +40,15 @@ pub struct Balanced {
     pub lengths: Vec<[f64; 3]>,
 }
 
-pub(super) struct Search<'a, C> {
+pub(super) struct Search<C> {
     level: Level,
     topology: Topology,
     layout: Layout,
-    averages: Averages<'a, C>,
+    averages: Averages<C>,
 }
 
-impl<'a, C: Cell> Search<'a, C> {
-    pub fn new(level: Level, distances: &'a Triangle<C>, topology: Topology) -> Result<Self> {
+impl<C: Cell> Search<C> {
+    pub fn new(level: Level, distances: impl Borrow<Triangle<C>>, topology: Topology) -> Result<Self> {
         let layout = Layout::new(&topology);
         let averages = Averages::new(distances, &layout)?;
         Ok(Self { level, topology, layout, averages })
@@ -85,15 +87,13 @@ impl<'a, C: Cell> Search<'a, C> {
         let is_due = |&place: &usize| layout.is_inner(place) && watched[layout.places[place].node];
         let places: Vec<usize> = (0..layout.places.len()).filter(is_due).collect();
         meter.start("rearranging", places.len() as u64);
-        let pins = layout.count_below(pinned);
-        let scan = |scanner: &mut Scanner, &place: &usize| {
-            meter.advance(1);
-            let is_free =
-                |edge: usize| pins[edge] == if edge == place { pins[Layout::ROOT] } else { 0 };
-            scanner.best_move(*level, layout, averages, place, layout.edges_at(place).map(is_free))
-        };
-        let steps = 2 * layout.places.len();
-        let mut moves = parallel::map_with(places.iter(), steps, Scanner::default, scan);
+let scene = Scene { level: *level, layout, averages, pins: layout.count_below(pinned) };
+let scan = |scanner: &mut Scanner, party: &Party| {
+meter.advance(party.places.len() as u64);
+scanner.best_moves(&scene, party)
+};
+let steps = 3 * layout.places.len();
+let mut moves = parallel::map_with(parties(layout, &places).iter(), steps, Scanner::default, scan).concat();
         moves.retain(|found| found.gain > slack);
         moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         moves
@@ -104,10 +104,9 @@ impl<'a, C: Cell> Search<'a, C> {
     /// Moves that share no node still shift each other's gains a little. If that spoils the batch,
     /// its better half is tried, down to the best move alone, whose gain is exact.
     fn apply(&mut self, moves: &[Move]) {
-        let mut batch = self.independent(moves);
-        let (before, wanted) = (self.topology.clone(), self.length() - 0.5 * moves[0].gain);
+let (before, wanted) = (self.topology.clone(), self.length() - 0.5 * moves[0].gain);
+        let mut batch = self.apply_independent(moves);
         loop {
-            batch.iter().for_each(|&regraft| self.topology.apply(regraft));
             self.layout = Layout::new(&self.topology);
             self.averages.update(&self.layout);
             if batch.len() == 1 || self.length() < wanted {
@@ -115,42 +114,48 @@ impl<'a, C: Cell> Search<'a, C> {
             }
             self.topology.clone_from(&before);
             batch.truncate(batch.len() / 2);
+            batch.iter().for_each(|&regraft| self.topology.apply(regraft));
         }
     }
 
-    /// Each of `moves` that touches no node of an earlier one that was kept.
-    fn independent(&self, moves: &[Move]) -> Vec<Regraft> {
+    /// Applies to the topology each of `moves` that relinks no node that an earlier one did, and
+    /// returns those. What lies between the two ends of a move has next to no effect on its gain.
+    fn apply_independent(&mut self, moves: &[Move]) -> Vec<Regraft> {
         let layout = &self.layout;
         let node = |place: usize| layout.places[place].node;
-        let mut claimed = vec![false; layout.places.len()];
-        let mut batch = Vec::new();
+        let (mut claimed, mut batch) = (vec![false; layout.places.len()], Vec::new());
         for found in moves {
-            let touched = self.touched(found);
-            if touched.iter().all(|&node| !claimed[node]) {
-                touched.iter().for_each(|&node| claimed[node] = true);
-                batch.push(Regraft {
-                    node: node(found.place),
-                    subtree: node(layout.other_end(found.subtree, found.place)),
-                    target: [found.target, layout.places[found.target].parent].map(node),
-                });
+            let regraft = Regraft {
+                node: node(found.place),
+                subtree: node(layout.other_end(found.subtree, found.place)),
+                target: [found.target, layout.places[found.target].parent].map(node),
+            };
+            let relinked = self.relinked(found);
+            // An earlier move may have carried the target into the subtree that is to go there.
+            if relinked.iter().all(|&node| !claimed[node])
+                && self.topology.can_apply(regraft, found.subtree != found.place)
+            {
+                relinked.iter().for_each(|&node| claimed[node] = true);
+                self.topology.apply(regraft);
+                batch.push(regraft);
             }
         }
         batch
     }
 
-    /// The nodes that a move passes or relinks.
-    fn touched(&self, found: &Move) -> Vec<usize> {
-        let places = &self.layout.places;
-        let mut path = self.layout.path(found.place, found.target);
-        path.push(places[found.target].parent);
-        let relinked = self.topology.around(places[found.place].node);
-        path.into_iter().map(|place| places[place].node).chain(relinked).collect()
+    /// The nodes whose neighbours a move changes.
+    fn relinked(&self, found: &Move) -> [usize; 5] {
+        let layout = &self.layout;
+        let left = without(layout.edges_at(found.place), found.subtree);
+        let [a, b] = left.map(|edge| layout.other_end(edge, found.place));
+        let places = [found.place, a, b, found.target, layout.places[found.target].parent];
+        places.map(|place| layout.places[place].node)
     }
 
     /// Marks the nodes within [`REACH`] of any of `moves`.
     fn nodes_near(&self, moves: &[Move]) -> Vec<bool> {
         let mut near = vec![false; self.layout.places.len()];
-        let mut frontier: Vec<usize> = moves.iter().flat_map(|found| self.touched(found)).collect();
+        let mut frontier: Vec<usize> = moves.iter().flat_map(|found| self.relinked(found)).collect();
         for _ in 0..=REACH {
             frontier.retain(|&node| !std::mem::replace(&mut near[node], true));
             frontier = frontier.iter().flat_map(|&node| self.topology.around(node)).collect();

@@ -140,7 +140,7 @@ fn bytes_depend_on_neither_row_order_nor_threads_nor_vectors() {
             Matrix::from_fn(shuffled, |i, j| matrix.distances.get(order[i], order[j])).unwrap();
         let topology = Topology::of_tree(&start, &shuffled.taxa).unwrap();
         let tree = parallel::with_threads(threads, || {
-            let search = Search::new(level, &shuffled.distances, topology).unwrap();
+            let search = Search::<f64>::new(level, &shuffled.distances, topology).unwrap();
             search.run(Limits::default(), Meter::default()).into_tree(&shuffled.taxa)
         });
         assert_eq!(tree.to_string(), expected, "{name}");

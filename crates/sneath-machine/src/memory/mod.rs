@@ -1,5 +1,6 @@
 //! How much memory a job may use, so that too big is a refusal and not a killed process.
 
+mod buffer;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod system;
@@ -9,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use sneath_error::{Error, ErrorKind, Result};
 
+pub use self::buffer::Buffer;
 pub(crate) use self::system::address_room;
 
 /// Needs below this are granted without asking the system.
