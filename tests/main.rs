@@ -8,6 +8,7 @@ mod every_tool;
 mod genotypes;
 mod interoperation;
 mod interoperation_vcf;
+mod machine;
 mod manual;
 mod matrix_input;
 mod nj;

@@ -64,6 +64,15 @@ fn compact_keeps_counts_exact_or_refuses_them() {
 }
 
 #[test]
+fn one_far_taxon_zeroes_no_other_branch() {
+    let tools = ["nj", "nj -m bionj", "nj -m bme", "nj --missing", "nj --compact", "upgma"];
+    for tool in tools.into_iter().chain(["upgma -m wpgma", "upgma --farris", "upgma --farris=A"]) {
+        let tree = sh(&format!("{tool} faults/huge.tsv")).ok();
+        assert!(tree.contains("(A:1.5e-7,B:1.5e-7):1e-7,C:2.5e-7"), "{tool}: {tree}");
+    }
+}
+
+#[test]
 fn the_trace_shows_r_q_the_pair_and_its_lengths() {
     let run = sh("nj --trace reference/input/example4.tsv");
     for line in [

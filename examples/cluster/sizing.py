@@ -1,6 +1,5 @@
 """How much memory each step needs, from the size of the alignment."""
 
-import gzip
 import math
 import subprocess
 from dataclasses import dataclass
@@ -10,9 +9,13 @@ FIXED_BYTES = 200e6
 HEADROOM = 1.2
 BYTES_A_PAIR = {"nj": 8, "bionj": 8, "bme": 32}
 SUPPORT_BYTES_A_TAXON = 2000
-# The most that text is assumed to shrink under zstd, whose files Python cannot open.
-ZSTD_RATIO = 100
-BLOCK = 1 << 24
+# The commands that unpack a file, by how it starts.
+UNPACKERS = {
+    b"\x1f\x8b": ["gzip", "-dc"],
+    b"\x28\xb5\x2f\xfd": ["zstd", "-dc", "--long=31"],
+    b"\x50\x2a\x4d\x18": ["zstd", "-dc", "--long=31"],
+    b"\xfd7zXZ\0": ["xz", "-dc"],
+}
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,15 @@ class Size:
 
 
 def text_bytes(path: str) -> int:
-    if path.endswith((".gz", ".bgz")):
-        with gzip.open(path) as text:
-            return sum(map(len, iter(lambda: text.read(BLOCK), b"")))
-    return Path(path).stat().st_size * (ZSTD_RATIO if path.endswith(".zst") else 1)
+    """The length of a file once unpacked. It is counted, since outbreaks shrink 700 times."""
+    with open(path, "rb", buffering=0) as file:
+        start = file.read(max(map(len, UNPACKERS)))
+        file.seek(0)
+        unpacker = next((how for magic, how in UNPACKERS.items() if start.startswith(magic)), None)
+        if unpacker is None:
+            return Path(path).stat().st_size
+        count = ["bash", "-o", "pipefail", "-c", '"$@" | wc -c', "count", *unpacker]
+        return int(subprocess.run(count, stdin=file, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def megabytes(need: float) -> int:

@@ -109,3 +109,72 @@ fn split<C>(tree: &Tree, node: usize, matrix: &Matrix<C>) -> Split {
         .for_each(|taxon| is_below[taxon] = true);
     is_below.iter().positions(|&side| side != is_below[0]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use sneath_matrix::Matrix;
+    use sneath_tree::Tree;
+
+    use crate::joining::{self, Method};
+    use crate::linkage::{self, Linkage};
+    use crate::testing::{Square, matrix, tree_distances};
+    use crate::{evolution, incomplete};
+
+    /// A tree of tiny branches with a clock, in which some `groups` of taxa are `far` from all others.
+    fn with_far_groups(groups: &[usize], far: f64) -> Square {
+        let members = groups
+            .iter()
+            .enumerate()
+            .flat_map(|(group, &size)| (0..size).map(move |at| (group, at)));
+        let (members, near) = (members.collect_vec(), tree_distances(12, 1, true));
+        let apart = |x: &(usize, usize), y: &(usize, usize)| {
+            if x.0 == y.0 { 1e-6 * near[x.1][y.1] } else { far }
+        };
+        members.iter().map(|x| members.iter().map(|y| apart(x, y)).collect()).collect()
+    }
+
+    /// Adds up each path's own branches, as depths from a far root would lose them.
+    fn summed_paths(tree: &Tree) -> Vec<f64> {
+        let tips = tree.tips().sorted_by_key(|&tip| tree.label(tip)).collect_vec();
+        let path = |(a, b): (&usize, &usize)| {
+            let parts =
+                |&node: &usize| tree.subtree(node).contains(a) != tree.subtree(node).contains(b);
+            tree.nodes().filter(parts).filter_map(|node| tree.length(node)).sum()
+        };
+        tips.iter().cartesian_product(&tips).map(path).collect()
+    }
+
+    #[test]
+    fn far_taxa_and_groups_leave_every_path_its_digits_in_every_method() {
+        type Build = fn(Matrix) -> sneath_error::Result<Tree>;
+        let methods: [(&str, Build); 7] = [
+            ("nj", |matrix| joining::join(matrix, Method::Nj, None)),
+            ("bionj", |matrix| joining::join(matrix, Method::Bionj, None)),
+            ("bme", |matrix| evolution::tree(matrix, None)),
+            ("holes", |mut matrix| {
+                let farthest = (1..8).max_by(|&a, &b| {
+                    matrix.distances.get(0, a).total_cmp(&matrix.distances.get(0, b))
+                });
+                matrix.set(0, farthest.unwrap(), f64::NAN);
+                incomplete::join(matrix, Method::Nj, None)
+            }),
+            ("upgma", |matrix| Ok(linkage::cluster(matrix, Linkage::Upgma, None)?.tree())),
+            ("farris", |matrix| linkage::additive_tree(matrix, None, Linkage::Upgma, None)),
+            ("base", |matrix| linkage::additive_tree(matrix, Some("t0001"), Linkage::Upgma, None)),
+        ];
+        let groups: [&[usize]; 4] = [&[12, 1], &[12, 1, 1, 1], &[12, 2], &[9, 8]];
+        for (groups, far, (name, build)) in
+            itertools::iproduct!(groups, [999.0, 9_999_999.0, 1e15, 1e99], methods)
+        {
+            let square = with_far_groups(groups, far);
+            let tree = build(matrix(&square)).unwrap();
+            for (found, expected) in summed_paths(&tree).into_iter().zip(square.concat()) {
+                assert!(
+                    (found - expected).abs() <= 1e-3 * expected,
+                    "{name} {groups:?} {far}: {tree}"
+                );
+            }
+        }
+    }
+}

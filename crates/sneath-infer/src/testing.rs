@@ -20,6 +20,8 @@ pub enum Shape {
     Counts,
     /// A few distinct samples, each repeated.
     Duplicates,
+    /// Identical pairs, all equally far apart.
+    Twins,
     Equal,
     Star,
     Ladder,
@@ -28,10 +30,11 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Noise,
         Self::Counts,
         Self::Duplicates,
+        Self::Twins,
         Self::Equal,
         Self::Star,
         Self::Ladder,
@@ -48,6 +51,7 @@ impl Shape {
                 Self::Noise => random.random(),
                 Self::Counts => f64::from(random.random_range(0..4)),
                 Self::Duplicates => apart(i % 7, j % 7),
+                Self::Twins => 2.0 * f64::from(i / 2 != j / 2),
                 Self::Equal => 0.1,
                 Self::Star => points[i][0] + points[j][0],
                 Self::Ladder => (i - j + 2) as f64 / 10.0,

@@ -91,7 +91,8 @@ impl Topology {
     /// `subtree_is_small`, and else the rest.
     pub(crate) fn can_apply(&self, regraft: Regraft, subtree_is_small: bool) -> bool {
         let Regraft { node, subtree, target } = regraft;
-        let sides = self.around(node).into_iter().filter(|&side| (side == subtree) == subtree_is_small);
+        let sides =
+            self.around(node).into_iter().filter(|&side| (side == subtree) == subtree_is_small);
         let mut pending = sides.map(|side| (side, node)).collect_vec();
         while let Some((at, from)) = pending.pop() {
             if at == target[0] {

@@ -15,7 +15,7 @@ pub use cell::Cell;
 pub use farris::Farris;
 pub use matrix::{Matrix, Parts};
 pub use read::{ClosePairs, GoodPairs, Hints, ReadCause, Reader, Symmetrize};
-pub use source::{DistanceRow, DistanceSource};
 pub use room::TooBig;
+pub use source::{DistanceRow, DistanceSource};
 pub use taxa::Taxa;
 pub use triangle::Triangle;

@@ -20,8 +20,8 @@ impl<C: Cell> Triangle<C> {
     /// All zeros, or a refusal that says what would fit in memory.
     pub fn zeros(size: usize) -> Result<Self> {
         Self::room_for(size, 0)?;
-let cells = Buffer::zeros(Self::row_start(size)).ok_or_else(|| too_big::<C>(size, 0))?;
-Ok(Self { size, cells })
+        let cells = Buffer::zeros(Self::row_start(size)).ok_or_else(|| too_big::<C>(size, 0))?;
+        Ok(Self { size, cells })
     }
 
     /// Refuses `size` items if they would not fit in memory when `held` bytes are taken already.
@@ -33,8 +33,8 @@ Ok(Self { size, cells })
     pub fn resize(&mut self, size: usize) -> Result<()> {
         if size != self.size {
             let held = Self::bytes_needed(self.size);
-Self::room_for(size, held)?;
-self.cells.resize(Self::row_start(size)).ok_or_else(|| too_big::<C>(size, held))?;
+            Self::room_for(size, held)?;
+            self.cells.resize(Self::row_start(size)).ok_or_else(|| too_big::<C>(size, held))?;
             self.size = size;
         }
         Ok(())

@@ -158,7 +158,8 @@ impl<C: Cell> Averages<C> {
         let mut averages = Vec::new();
         for edge in layout.edges() {
             let (place, tips) = (&layout.places[edge], layout.tips(edge));
-            let [a, b] = layout.edges_beside(edge).map(|edge| self.by_taxon(layout.places[edge].node));
+            let [a, b] =
+                layout.edges_beside(edge).map(|edge| self.by_taxon(layout.places[edge].node));
             averages.clear();
             averages.extend(tips.iter().map(move |tip| 0.5 * (a(tip.taxon) + b(tip.taxon))));
             let weights = tips.iter().map(|tip| halved(tip.depth as usize - place.depth));

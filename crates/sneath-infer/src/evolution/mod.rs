@@ -2,7 +2,7 @@
 //!
 //! The moves are subtree pruning and regrafting (SPR), which include nearest-neighbour
 //! interchanges, priced with the balanced averages of Desper and Gascuel (2002). A sweep finds the
-//! best move of each inner node in O(n) and applies all those that do not touch one another. Later
+//! best move of each inner node in O(n) and applies all those that relink different nodes. Later
 //! sweeps look only near what changed, and the search ends when a sweep of every node finds nothing.
 //! Beside the matrix it needs 24 bytes a pair.
 
@@ -111,7 +111,9 @@ pub fn rearrange<C: Cell>(
     }
     Span::of_numbered(distances)?;
     require_tables::<C>(taxa, true)?;
-    Ok(Search::<C>::new(simd::level(), distances, start)?.run(limits, Meter::default()).into_balanced())
+    Ok(Search::<C>::new(simd::level(), distances, start)?
+        .run(limits, Meter::default())
+        .into_balanced())
 }
 
 /// The most memory that [`tree`] takes beside a matrix of so many `taxa`.

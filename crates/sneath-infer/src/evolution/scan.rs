@@ -165,7 +165,8 @@ impl Move {
     /// Takes what the `subtrees` in the lanes from `own` on have found, if it is better.
     #[inline(always)]
     fn improve(&mut self, found: &Found, own: usize, subtrees: [usize; 2]) {
-        for (subtree, gain, &target) in izip!(subtrees, &found.gains[own..], &found.targets[own..]) {
+        for (subtree, gain, &target) in izip!(subtrees, &found.gains[own..], &found.targets[own..])
+        {
             if 0.5 * gain > self.gain {
                 *self = Self { gain: 0.5 * gain, subtree, target: target as usize, ..*self };
             }

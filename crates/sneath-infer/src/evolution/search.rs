@@ -48,7 +48,11 @@ pub(super) struct Search<C> {
 }
 
 impl<C: Cell> Search<C> {
-    pub fn new(level: Level, distances: impl Borrow<Triangle<C>>, topology: Topology) -> Result<Self> {
+    pub fn new(
+        level: Level,
+        distances: impl Borrow<Triangle<C>>,
+        topology: Topology,
+    ) -> Result<Self> {
         let layout = Layout::new(&topology);
         let averages = Averages::new(distances, &layout)?;
         Ok(Self { level, topology, layout, averages })
@@ -87,13 +91,15 @@ impl<C: Cell> Search<C> {
         let is_due = |&place: &usize| layout.is_inner(place) && watched[layout.places[place].node];
         let places: Vec<usize> = (0..layout.places.len()).filter(is_due).collect();
         meter.start("rearranging", places.len() as u64);
-let scene = Scene { level: *level, layout, averages, pins: layout.count_below(pinned) };
-let scan = |scanner: &mut Scanner, party: &Party| {
-meter.advance(party.places.len() as u64);
-scanner.best_moves(&scene, party)
-};
-let steps = 3 * layout.places.len();
-let mut moves = parallel::map_with(parties(layout, &places).iter(), steps, Scanner::default, scan).concat();
+        let scene = Scene { level: *level, layout, averages, pins: layout.count_below(pinned) };
+        let scan = |scanner: &mut Scanner, party: &Party| {
+            meter.advance(party.places.len() as u64);
+            scanner.best_moves(&scene, party)
+        };
+        let steps = 3 * layout.places.len();
+        let mut moves =
+            parallel::map_with(parties(layout, &places).iter(), steps, Scanner::default, scan)
+                .concat();
         moves.retain(|found| found.gain > slack);
         moves.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         moves
@@ -101,10 +107,10 @@ let mut moves = parallel::map_with(parties(layout, &places).iter(), steps, Scann
 
     /// Applies as many of `moves` as shorten the tree together.
     ///
-    /// Moves that share no node still shift each other's gains a little. If that spoils the batch,
+    /// Moves whose ends are apart still shift each other's gains a little. If that spoils the batch,
     /// its better half is tried, down to the best move alone, whose gain is exact.
     fn apply(&mut self, moves: &[Move]) {
-let (before, wanted) = (self.topology.clone(), self.length() - 0.5 * moves[0].gain);
+        let (before, wanted) = (self.topology.clone(), self.length() - 0.5 * moves[0].gain);
         let mut batch = self.apply_independent(moves);
         loop {
             self.layout = Layout::new(&self.topology);
@@ -155,7 +161,8 @@ let (before, wanted) = (self.topology.clone(), self.length() - 0.5 * moves[0].ga
     /// Marks the nodes within [`REACH`] of any of `moves`.
     fn nodes_near(&self, moves: &[Move]) -> Vec<bool> {
         let mut near = vec![false; self.layout.places.len()];
-        let mut frontier: Vec<usize> = moves.iter().flat_map(|found| self.relinked(found)).collect();
+        let mut frontier: Vec<usize> =
+            moves.iter().flat_map(|found| self.relinked(found)).collect();
         for _ in 0..=REACH {
             frontier.retain(|&node| !std::mem::replace(&mut near[node], true));
             frontier = frontier.iter().flat_map(|&node| self.topology.around(node)).collect();

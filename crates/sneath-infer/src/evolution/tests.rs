@@ -127,7 +127,7 @@ fn recovers_an_additive_tree_from_any_start() {
 
 #[test]
 fn bytes_depend_on_neither_row_order_nor_threads_nor_vectors() {
-    let (taxa, mut rng) = (260, ChaCha8Rng::seed_from_u64(3));
+    let (taxa, mut rng) = (300, ChaCha8Rng::seed_from_u64(3));
     let matrix: Matrix =
         Matrix::from_fn(names(taxa), |_, _| rng.random_range(1..9) as f64 / 10.0).unwrap();
     let start = tree_of(&random_edges(taxa, &mut rng), taxa);
@@ -144,6 +144,26 @@ fn bytes_depend_on_neither_row_order_nor_threads_nor_vectors() {
             search.run(Limits::default(), Meter::default()).into_tree(&shuffled.taxa)
         });
         assert_eq!(tree.to_string(), expected, "{name}");
+    }
+}
+
+/// Large trees reach what small ones do not: parties, and moves whose paths cross.
+#[test]
+fn lengths_stay_true_over_many_sweeps_and_the_search_ends_where_a_fresh_one_finds_nothing() {
+    let mut rng = ChaCha8Rng::seed_from_u64(5);
+    for taxa in [25, 60, 200] {
+        let matrix: Matrix = Matrix::from_fn(names(taxa), |_, _| rng.random()).unwrap();
+        let start = tree_of(&random_edges(taxa, &mut rng), taxa);
+        let tree = improved(&matrix, &start);
+        let (edges, again) = (edges_of(&tree), improved(&matrix, &tree));
+        let length = pauplin(&edges, &matrix);
+        let branches: f64 = tree.nodes().filter_map(|node| tree.length(node)).sum();
+        assert!((branches - length).abs() < 1e-8);
+        assert!((pauplin(&edges_of(&again), &matrix) - length).abs() < 1e-8);
+        if taxa < 30 {
+            let others = every_regraft(&edges, taxa);
+            assert!(others.iter().all(|other| pauplin(other, &matrix) > length - 1e-8));
+        }
     }
 }
 

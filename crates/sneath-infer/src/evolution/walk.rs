@@ -84,10 +84,17 @@ impl Walk {
 
     /// The best edges beyond `forks`. `staying` is the bracket above for where each subtree is now.
     #[inline(always)]
-    pub fn best<S: Simd>(&mut self, simd: S, forks: &[Fork], staying: Lanes, across: &[f64]) -> Found {
+    pub fn best<S: Simd>(
+        &mut self,
+        simd: S,
+        forks: &[Fork],
+        staying: Lanes,
+        across: &[f64],
+    ) -> Found {
         let (ahead, stack) = (&self.ahead[..across.len()], &mut self.stack[..]);
         let staying = f64x8::load_array(simd, staying);
-        let (mut best, mut targets) = (f64x8::splat(simd, f64::NEG_INFINITY), f64x8::splat(simd, 0.0));
+        let (mut best, mut targets) =
+            (f64x8::splat(simd, f64::NEG_INFINITY), f64x8::splat(simd, 0.0));
         let mut top = 1;
         for fork in forks {
             top -= 1;

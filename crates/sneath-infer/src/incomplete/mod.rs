@@ -4,8 +4,11 @@
 //! distance to, and joins the one that most quartets agree with. The new node has a distance
 //! wherever either child had one, so holes close as the tree grows. A pair costs O(n²) when it
 //! enters the shortlist and O(n) for each step that it stays: O(n³) while holes remain. Memory is
-//! 20 bytes a pair, or 28 for BIONJ*, and up to 12 more while the tables are shrunk.
+//! 20 bytes a pair, or 28 for BIONJ*.
+//!
+//! A large matrix with few holes is not worth that. They are estimated, and it is joined as usual.
 
+mod estimate;
 mod quartets;
 mod shortlist;
 mod table;
@@ -18,6 +21,7 @@ use sneath_io::Progress;
 use sneath_matrix::{Cell, Matrix, Taxa, Triangle};
 use sneath_tree::Tree;
 
+use self::estimate::fill_few_holes;
 use self::quartets::Ballot;
 use self::shortlist::Criterion;
 use self::table::Table;
@@ -47,16 +51,15 @@ const TIE_SHARE: f64 = 1e-12;
 /// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub fn join<'a, C: Cell>(
-    matrix: Matrix<C>,
+    mut matrix: Matrix<C>,
     method: Method,
     progress: impl Into<Option<&'a Progress>>,
 ) -> Result<Tree> {
-    let (span, meter, taxa) = (Span::of_known(&matrix)?, Meter::new(progress), matrix.taxa.len());
-    if !span.has_holes {
-        return at_every_scale(matrix, span, |matrix, span| {
-            Ok(joining::named(matrix, span, method, meter, None))
-        });
+    let (span, taxa) = (Span::of_known(&matrix)?, matrix.taxa.len());
+    if !span.has_holes || fill_few_holes(&mut matrix) {
+        return joining::join(matrix, method, progress);
     }
+    let meter = Meter::new(progress);
     require_room("joining across holes", taxa, bytes_beside::<C>(taxa, method))?;
     at_every_scale(matrix, span, |matrix, span| across_holes(matrix, span, method, meter))
 }

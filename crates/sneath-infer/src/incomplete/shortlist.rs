@@ -15,6 +15,15 @@ use super::table::{Table, set_column};
 
 const SHORTLIST: usize = 15;
 
+/// A join raises no score by more than this many times `high − low`, the span of all distances and
+/// 0, over the `s ≥ 2` nodes that the pair then shares.
+///
+/// But for a constant, a score is `m = (2·d(x, y) + Σ t) / s`, with a term `t = d(x, k) + d(y, k)` for
+/// each shared node. It rises most when it loses two terms and gains the new node's, by
+/// `(m + t(new) − t(a) − t(b)) / s`. Each `t` is between `2·low` and `2·high`, which makes four spans
+/// of that, and `m` exceeds the mean of its terms by `2·d(x, y) / s`, at most one span more.
+const RISE_IN_SPANS: f64 = 5.0;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
     pub score: f64,
@@ -90,10 +99,9 @@ impl Criterion {
         self.sums[a] = new.iter().filter(|distance| !distance.is_nan()).sum();
         self.count_pairs_of(table, a, new);
 
-        // A score is a mean that has lost up to two terms and gained one.
         let most_holes = table.holes.iter().map(Vec::len).max().unwrap_or(0);
         let shared = table.nodes().saturating_sub(2 + 2 * most_holes);
-        let rise = 5.0 * (self.span[1] - self.span[0]) / shared as f64;
+        let rise = RISE_IN_SPANS * (self.span[1] - self.span[0]) / shared as f64;
         for y in table.occupied() {
             let ceiling = self.ceilings[y] + rise;
             self.ceilings[y] = if y == a || shared < 2 {

@@ -2,6 +2,7 @@ use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
+use crate::testing::{Shape, Square, assert_close, paths, shuffled, tree_distances};
 
 /// Noisy distances between points on a line, named in row order, with a share of them missing.
 fn with_holes(size: usize, missing: f64, rng: &mut impl Rng) -> Matrix {
@@ -153,4 +154,39 @@ fn bytes_depend_on_neither_row_order_nor_threads() {
         });
         assert_eq!(trees[0], trees[1]);
     }
+}
+
+/// The matrix of `square` with holes, a third of them those of one taxon. None is between sisters,
+/// whose distance no quartet tells.
+fn with_few_holes(square: &Square, row_order: u64) -> Matrix {
+    let (mut matrix, mut rng) = (shuffled(square, row_order), ChaCha8Rng::seed_from_u64(4));
+    let by_name = matrix.taxa.by_name();
+    for hole in 0..300 {
+        let i = if hole < 100 { square.len() - 1 } else { rng.random_range(1..square.len()) };
+        let j = rng.random_range(0..i);
+        if square[i][j] > 2.0 {
+            matrix.set(by_name[i], by_name[j], f64::NAN);
+        }
+    }
+    matrix
+}
+
+#[test]
+fn a_few_holes_in_a_large_matrix_are_estimated_exactly_from_a_tree_and_in_any_row_order() {
+    let square = tree_distances(520, 5, false);
+    let mut matrix = with_few_holes(&square, 1);
+    assert!(fill_few_holes(&mut matrix));
+    assert_close(&paths(&joining::join(matrix, Method::Nj, None).unwrap()), &square, "estimated");
+
+    let tied = Shape::Counts.square(520, 6);
+    let tree = |order| join(with_few_holes(&tied, order), Method::Nj, None).unwrap().to_string();
+    assert_eq!(tree(1), tree(2));
+}
+
+#[test]
+fn a_taxon_with_hardly_any_distances_is_not_estimated_but_refused() {
+    let mut matrix = crate::testing::matrix::<f64>(&tree_distances(520, 5, false));
+    (2..520).for_each(|other| matrix.set(0, other, f64::NAN));
+    let error = join(matrix, Method::Nj, None).unwrap_err();
+    assert_eq!(error.cause(), Some(&Unfit::TooManyMissing));
 }

@@ -214,7 +214,13 @@ impl<C: Cell> Engine<C> {
     fn join(&mut self, joined @ [a, b]: [usize; 2], reduction: Reduction) {
         let q = self.criterion().q(a, b);
         let mean_factor = self.quantum.mean_factor(self.slots.clusters() - 1);
-        let update = Update { joined, reduction, quantum: self.quantum, mean_factor };
+        let update = Update {
+            joined,
+            reduction,
+            quantum: self.quantum,
+            mean_factor,
+            slots: self.slots.size(),
+        };
         let new = update.new_slot();
         let [to_a, to_b] = reduction.lengths;
         let id = self.forest.join([(self.nodes[a].id, to_a), (self.nodes[b].id, to_b)]);

@@ -3,6 +3,8 @@ use sneath_matrix::{Cell, Matrix};
 use sneath_tree::{Builder, Tree};
 
 use super::{Method, join};
+use crate::Topology;
+use crate::evolution::{Limits, rearrange};
 use crate::testing::{
     Shape, Square, assert_close, matrix, paths, shuffled, tree_distances, with_threads,
 };
@@ -21,12 +23,15 @@ fn naive(square: &Square, method: Method) -> Tree {
     let mut active = (0..d.len()).collect_vec();
     while active.len() > 3 {
         let others = (active.len() - 2) as f64;
-        let r =
-            d.iter().map(|row| active.iter().map(|&k| row[k]).sum::<f64>() / others).collect_vec();
-        let q = |&(i, j): &(usize, usize)| d[i][j] - r[i] - r[j];
-        let mut pairs = active.iter().copied().tuple_combinations();
-        let least = pairs.clone().map(|pair| q(&pair)).fold(f64::INFINITY, f64::min);
-        let (a, b) = pairs.find(|pair| q(pair) <= least + 1e-12).unwrap();
+        let mut r = vec![0.0; d.len()];
+        active.iter().for_each(|&i| r[i] = active.iter().map(|&k| d[i][k]).sum::<f64>() / others);
+        let q = |i: usize, j: usize| d[i][j] - r[i] - r[j];
+        let partners = |at: usize| active[at + 1..].iter().copied();
+        let of_row = |at| partners(at).map(|j| q(active[at], j)).fold(f64::INFINITY, f64::min);
+        let rows = (0..active.len()).map(of_row).collect_vec();
+        let tied = rows.iter().copied().fold(f64::INFINITY, f64::min) + 1e-12;
+        let at = rows.iter().position(|&least| least <= tied).unwrap();
+        let (a, b) = (active[at], partners(at).find(|&j| q(active[at], j) <= tied).unwrap());
         let to_a = (d[a][b] + r[a] - r[b]) / 2.0;
         let to_b = d[a][b] - to_a;
         active.retain(|&k| k != b);
@@ -71,14 +76,28 @@ fn equals_the_textbook_algorithm_ties_included() {
     }
 }
 
+/// From six blocks on, threads share each step.
 #[test]
-fn equals_the_textbook_algorithm_across_several_blocks() {
-    for shape in [Shape::Noise, Shape::Metric] {
-        let square = shape.square(600, 9);
-        assert_eq!(
-            topology(tree::<f64>(matrix(&square), Method::Nj)),
-            topology(naive(&square, Method::Nj))
-        );
+fn equals_the_textbook_algorithm_across_blocks_and_threads() {
+    for (shape, size) in [(Shape::Noise, 600), (Shape::Twins, 600), (Shape::Metric, 1400)] {
+        let square = shape.square(size, 9);
+        let found = with_threads(2, || tree::<f64>(shuffled(&square, 1), Method::Nj));
+        assert!(topology(found) == topology(naive(&square, Method::Nj)), "{shape:?}");
+    }
+}
+
+#[test]
+fn the_nameless_topology_is_that_of_the_tree() {
+    for (size, shape) in (3..30).cartesian_product(Shape::ALL) {
+        let matrix = matrix::<f64>(&shape.square(size, 1));
+        let found = super::topology(matrix.distances.try_clone().unwrap()).unwrap();
+        let found = Topology::new(found.neighbours().to_vec()).unwrap();
+        let lengths = |start| {
+            let limits = Limits { sweeps: Some(0), ..Limits::default() };
+            rearrange(&matrix.distances, start, limits).unwrap().lengths[..size].to_vec()
+        };
+        let named = tree(matrix.try_clone().unwrap(), Method::Nj);
+        assert_eq!(lengths(found), lengths(Topology::of_tree(&named, &matrix.taxa).unwrap()));
     }
 }
 

@@ -24,6 +24,8 @@ pub(super) struct Update {
     pub reduction: Reduction,
     pub quantum: Quantum,
     pub mean_factor: f64,
+    /// How many slots there are, vacant ones included.
+    pub slots: usize,
 }
 
 type Work<'a, C> = (Strip<'a, C>, &'a mut Block);
@@ -37,8 +39,11 @@ impl Update {
     #[inline(always)]
     pub fn apply<S: Simd, C: Cell>(&self, simd: S, mut blocks: &mut [Work<'_, C>]) {
         let mut old = [[0.0; BLOCK]; 2];
-        for vector in 0..BLOCK / LANES {
-            self.prefetch(blocks, vector);
+        // A single block is in the cache already.
+        if self.slots > BLOCK {
+            for vector in 0..BLOCK / LANES {
+                self.prefetch(blocks, vector);
+            }
         }
         while let Some((strip, block)) = blocks.split_off_first_mut() {
             strip.read(self.joined[0], &mut old[0]);
@@ -74,7 +79,7 @@ impl Update {
         let (vacant, zero) = (f64x8::splat(simd, VACANT), i64x8::splat(simd, 0));
         let (mut total, mut nearest, mut rise) = (zero, -vacant, vacant);
         for (vector, to_a, to_b, to_new, sums, means) in izip!(
-            0..,
+            0..self.slots.div_ceil(LANES),
             vectors(&old[0]),
             vectors(&old[1]),
             vectors_mut(&mut block.to_newest),

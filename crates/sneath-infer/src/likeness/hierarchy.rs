@@ -1,5 +1,7 @@
 //! An ultrametric in O(n) memory, whose rows are read one after another.
 
+use sneath_matrix::pairs::DisjointSets;
+
 /// Two taxa that are in one cluster from `height` up.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
@@ -23,18 +25,18 @@ impl Hierarchy {
     /// Joins clusters by the lowest link first (Kruskal). The links must connect all taxa.
     pub fn new(size: usize, links: &mut [Link]) -> Self {
         links.sort_by(|a, b| a.height.total_cmp(&b.height));
-        // A cluster is a list, known by its first taxon.
-        let mut leader: Vec<usize> = (0..size).collect();
-        let mut last = leader.clone();
-        let mut next = vec![None; size];
-        for link in links {
-            let [a, b] = link.ends.map(|taxon| first_of(&mut leader, taxon));
-            if a != b {
-                next[last[a]] = Some((b, link.height));
-                (leader[b], last[a]) = (a, last[b]);
+        // A cluster is a list, whose ends are kept at its root.
+        let (mut clusters, mut next) = (DisjointSets::default(), vec![None; size]);
+        let mut ends: Vec<[usize; 2]> = (0..size).map(|taxon| [taxon; 2]).collect();
+        for &mut Link { ends: [a, b], height } in links {
+            let [[first, last_of_a], [first_of_b, last]] =
+                [a, b].map(|taxon| ends[clusters.root(taxon)]);
+            if clusters.unite(a, b) {
+                next[last_of_a] = Some((first_of_b, height));
+                ends[clusters.root(a)] = [first, last];
             }
         }
-        let first = first_of(&mut leader, 0);
+        let [first, _] = ends[clusters.root(0)];
         let steps = std::iter::successors(next[first], |&(taxon, _)| next[taxon]);
         let mut hierarchy = Self { order: vec![first], gaps: Vec::new() };
         for (taxon, gap) in steps {
@@ -68,12 +70,4 @@ impl Hierarchy {
         let beside = before.last().into_iter().chain(after.first());
         set(self.order[place], beside.copied().fold(f64::INFINITY, f64::min));
     }
-}
-
-fn first_of(leader: &mut [usize], mut taxon: usize) -> usize {
-    while leader[taxon] != taxon {
-        leader[taxon] = leader[leader[taxon]];
-        taxon = leader[taxon];
-    }
-    taxon
 }

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 /// Up to this size, the allocator's used memory is cheaper than asking the system for pages.
-const MOST_HEAP_BYTES: usize = 1 << 20;
+const MOST_HEAP_BYTES: usize = 2 << 20;
 
 /// A slice of numbers that starts as zeros. If it is large, they cost nothing until written.
 #[derive(Debug)]
@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn resizing_keeps_the_start_and_adds_zeros_at_any_size() {
         let mut buffer = Buffer::<u64>::zeros(0).unwrap();
-        for length in [10, 200_000, 150_001, 300_000, 5, 0] {
+        for length in [10, 400_000, 300_001, 500_000, 5, 0] {
             let kept = buffer.len().min(length);
             buffer.resize(length).unwrap();
             assert!((0..length).map(|at| u64::from(at < kept)).eq(buffer.iter().copied()));
