@@ -155,3 +155,10 @@ fn nexus_names_the_same_taxa_once() {
     assert_eq!(counts, [1, 1, 2]);
     assert_eq!(sh_with("distconv", nexus).ok(), sh_with("distconv", THREE.repeat(2)).ok());
 }
+
+#[test]
+fn one_far_tip_leaves_short_paths_their_digits() {
+    let tree = "((A:1.5e-7,B:1.5e-7):1e-7,C:2e-7,E:9999999);";
+    let table = Table::parse(&sh_with("distconv -O tsv", tree).ok());
+    assert_eq!((table.get("A", "B"), table.get("A", "C")), (3e-7, 4.5e-7));
+}

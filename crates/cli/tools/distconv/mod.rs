@@ -101,7 +101,8 @@ impl Tool for Distconv {
         input: "Distance matrices in any form that nj reads, or Newick or Nexus trees with a \
             length on every branch. A Nexus file that holds both gives its matrices.",
         output: "One matrix for each. Distances that were only read keep their value, with the \
-            fewest decimals that hold them all. Computed ones keep 13 digits of the largest.",
+            fewest decimals that hold them all. Computed ones keep 13 digits of the largest, \
+            and at least 6 of the smallest.",
         exit_status: USUAL_EXIT_STATUS,
         examples: &[
             ("A PHYLIP matrix for a spreadsheet", "distconv -O csv rrna.phy"),
