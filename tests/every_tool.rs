@@ -131,10 +131,5 @@ fn the_bytes_are_the_same_for_every_vector_level_and_thread_count() {
 fn a_matrix_too_big_for_memory_is_refused_with_what_would_fit() {
     let script = "ulimit -v 1000000; seqdist -m count -O lower | nj";
     let fasta: String = (0..30_000).map(|i| format!(">s{i}\nACGT\n")).collect();
-    sh_with(script, fasta).refused(&[
-        "30000 taxa need 3.6 GB",
-        "--compact",
-        "--max-dist",
-        "distclust",
-    ]);
+    sh_with(script, fasta).refused(&["30000 taxa need 3.6 GB", "--compact", "seqtree"]);
 }
