@@ -189,8 +189,9 @@ pub fn lacks_corner(header: Width, mut rows: impl Iterator<Item = Width> + Clone
 }
 
 /// Whether a line is a comment for certain: a name may start with `#`, but not with `# `.
+#[inline]
 pub fn is_remark(line: &[u8]) -> bool {
-    line.starts_with(b"# ") || line.starts_with(b"##") || line == b"#"
+    matches!(line, [b'#'] | [b'#', b' ' | b'#', ..])
 }
 
 fn is_remark_row(row: &Row) -> bool {

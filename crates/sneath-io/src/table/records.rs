@@ -67,6 +67,11 @@ impl<'a> Records<'a> {
                     at += 1;
                     continue;
                 }
+                if !in_cell && let Some(length) = plain_length(&text[at..], dialect.delimiter) {
+                    row.push(dialect.unguard(text[at..][..length].trim_ascii_end()));
+                    (at, is_whole) = (at + length + 1, text[at + length] == b'\n');
+                    continue;
+                }
                 let (outcome, read, written) = parser.read_field(&text[at..], &mut cell[filled..]);
                 (at, filled, in_cell) = (at + read, filled + written, true);
                 if filled > MAX_CELL_BYTES {
@@ -91,6 +96,14 @@ impl<'a> Records<'a> {
             }
         }
     }
+}
+
+/// The length of the cell that starts `text`, if it is short, whole and not quoted, as allele
+/// calls are. Sparing those the parser halves the time.
+#[inline]
+fn plain_length(text: &[u8], delimiter: u8) -> Option<usize> {
+    let ends_cell = |&byte: &u8| byte == delimiter || byte == b'\n';
+    text.iter().take(64).position(ends_cell).filter(|_| text[0] != b'"')
 }
 
 /// Blanks may have parted the notice into cells.

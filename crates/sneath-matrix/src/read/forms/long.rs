@@ -125,10 +125,40 @@ impl NameColumn {
     #[inline]
     fn move_to(&mut self, name: &[u8], taxa: &mut Taxa) -> Result<()> {
         let mut taxon = self.taxon.wrapping_add(self.step);
-        if taxon >= taxa.len() || taxa[taxon].as_bytes() != name {
+        if taxon >= taxa.len() || !is_same(taxa[taxon].as_bytes(), name) {
             taxon = taxa.find_or_push(name)?;
         }
         *self = Self { taxon, step: taxon.wrapping_sub(self.taxon) };
         Ok(())
+    }
+}
+
+/// `a == b`. Most names are covered by a word from each end, which spares a call to `memcmp`.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(text: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
+        text.first_chunk().zip(text.last_chunk())
+    }
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => ends::<4>(a) == ends::<4>(b),
+            8..=16 => ends::<8>(a) == ends::<8>(b),
+            _ => a == b,
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn names_that_differ_in_any_byte_differ() {
+        for length in 1..20 {
+            let name = vec![b'a'; length];
+            assert!(super::is_same(&name, &name) && !super::is_same(&name, &name[1..]));
+            for at in 0..length {
+                let mut other = name.clone();
+                other[at] = b'b';
+                assert!(!super::is_same(&name, &other));
+            }
+        }
     }
 }

@@ -30,9 +30,9 @@ impl Block {
         let Self { text, extent, syntax, spans, values, names, .. } = self;
         let mut parser =
             Parser { text, syntax: *syntax, splitter: syntax.splitter(), values, names };
-        let mut start = extent.start;
-        for (line, end) in (0..).zip(memchr::memchr_iter(b'\n', &text[extent.start..=extent.end])) {
-            let end = extent.start + end;
+        let (mut start, mut line) = (extent.start, 0);
+        while start < extent.end {
+            let end = start + line_length(simd, &text[start..]);
             let content = &text[start..end];
             let number = self.first_line + u64::from(line);
             check_not_failed(content).map_err(|error| error.at_line(number))?;
@@ -42,9 +42,19 @@ impl Block {
                 spans.push(Span { line, ..Span::default() });
                 parser.parse(simd, start..end, &mut spans[index]);
             }
-            start = end + 1;
+            (start, line) = (end + 1, line + 1);
         }
         Ok(())
+    }
+}
+
+/// The length of the first line of `text`, which a line end and padding close. A pair fits in one
+/// vector, and a call to search for its end would cost as much as parsing it.
+#[inline(always)]
+fn line_length<S: Simd>(simd: S, text: &[u8]) -> usize {
+    match u8x64::from_slice(simd, &text[..WINDOW]).simd_eq(b'\n').to_bitmask() {
+        0 => memchr::memchr(b'\n', text).unwrap_or(text.len()),
+        ends => ends.trailing_zeros() as usize,
     }
 }
 

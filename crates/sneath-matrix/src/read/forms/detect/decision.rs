@@ -44,6 +44,8 @@ pub(super) struct Evidence<'a> {
     pub rows: &'a [Cells],
     /// Whether it cannot be data: it is a remark, or follows what looked like a header.
     pub needs_header: bool,
+    /// Whether text came before it, which could be the tip of a damaged triangle.
+    pub follows_title: bool,
     pub hints: &'a Hints,
 }
 
@@ -173,9 +175,9 @@ fn stairs(rows: &[Cells], name_cells: usize) -> Option<(Fit, Outline)> {
         // Otherwise the first line is a title above a triangle with its diagonal, or the other way.
         _ => ends_in_zeros == (first == 1) && !is_number(rows[0].at(name_cells - 1)),
     };
-    // Two names, then two names and a number, are as much a header and a pair.
-    let fit = Fit::shown_if(name_cells < 2 || rows.len() > 2);
-    is_plausible.then_some((fit, Outline::Stairs { diagonal: ends_in_zeros }))
+    // Two lines of a triangle with one column of names, damaged at its tip, would fit too.
+    (is_plausible && rows.len() > name_cells)
+        .then_some((Fit::Shown, Outline::Stairs { diagonal: ends_in_zeros }))
 }
 
 fn headed_pairs(evidence: &Evidence) -> Option<(Fit, Table)> {
@@ -202,7 +204,7 @@ fn bare_pairs(evidence: &Evidence) -> Option<(Fit, Table)> {
     let (rows, first) = (evidence.rows, &evidence.rows[0]);
     let is_pair = first.len() > 2 && is_value(first.at(2)) && !first.at(0).is_empty();
     // A table of clusters is headed by `name` and its thresholds.
-    let is_surely_pair = first.len() == 3 && first.at(0) != b"name";
+    let is_surely_pair = first.len() == 3 && first.at(0) != b"name" && !evidence.follows_title;
     (is_pair && !evidence.needs_header && (is_surely_pair || !is_other_table(rows)))
         .then_some((Fit::Possible, Table::BarePairs))
 }

@@ -101,7 +101,10 @@ impl Search<'_> {
         if rows[0].len() == 0 {
             return Ok(None);
         }
-        if let Some(table) = decide(&Evidence { rows: &rows, needs_header, hints: self.hints })? {
+        let follows_title = !titles.is_empty();
+        if let Some(table) =
+            decide(&Evidence { rows: &rows, needs_header, follows_title, hints: self.hints })?
+        {
             return self.enter(table, &rows, syntax, lines).map(Some);
         }
         if !is_comment {
