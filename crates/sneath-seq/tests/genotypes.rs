@@ -128,14 +128,14 @@ fn assert_pairs(distances: &Distances, expected: impl Fn(usize, usize) -> (f64, 
     let (space, everyone) = (&mut Default::default(), (0..all).collect_vec());
     distances.between(&chosen, &chosen, space, |row| check(row, &chosen)).unwrap();
     distances.among(&chosen, space, |row| check(row, &chosen[..row.distances.len()])).unwrap();
-    distances
-        .rows(
-            all.saturating_sub(35)..all,
-            |row| 0..row,
-            space,
-            |row| check(row, &everyone[..row.sample]),
-        )
-        .unwrap();
+    DistanceSource::rows(
+        distances,
+        all.saturating_sub(35)..all,
+        |row| 0..row,
+        space,
+        |row| check(row, &everyone[..row.sample]),
+    )
+    .unwrap();
 }
 
 #[test]

@@ -71,6 +71,7 @@ impl GenotypeEngine {
             counts.add(round, own, &original.required);
             counts.limit_memory()?;
         }
+        counts.prefer_table()?;
         Ok(Self { counts: Arc::new(counts), original })
     }
 
