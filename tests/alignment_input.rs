@@ -211,7 +211,7 @@ fn files_that_once_misled_give_their_right_values() {
 #[test]
 fn the_marks_of_allele_callers_are_no_alleles() {
     let with_call = |call| pairs("", &format!("id\tadk\tb\nx\t4\t7\ny\t{call}\t7\n"));
-    for same in ["*4", "INF-*4", "adk(4)", "4.0"] {
+    for same in ["*4", "INF-*4", "adk(4)", "4.0", "4e+00"] {
         assert_eq!(with_call(same), ["x y 0 2"], "{same}");
     }
     for missing in ["adk(-)", "adk(~5)", "5?", "5*", "5,6", "? (not found)", "? (failed)", "I"] {

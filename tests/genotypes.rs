@@ -133,7 +133,8 @@ fn files_pool_their_sites_whatever_the_order_of_their_samples() {
     assert_eq!(sh(&format!("seqdist -b 2 --block 10 --pool {early} {late}")).ok(), whole);
     let other = vcf("a b", &["1 1 . A G . . . GT 0/0 0/1"]);
     sh_with(&format!("seqdist --pool {EXAMPLE} -"), other).refused(&["stdin", "'a'", "merge"]);
-    sh_with(&format!("seqdist --pool {EXAMPLE} -"), ">a\nAC\n").refused(&["--pool"]);
+    sh_with(&format!("seqdist --pool {EXAMPLE} -"), ">a\nAC\n")
+        .refused(&["genotypes", "sequences"]);
 }
 
 #[test]

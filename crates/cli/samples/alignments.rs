@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use sneath_error::{Error, Result};
 use sneath_io::Input;
-use sneath_seq::{Alignment, Distances, Reader, Selection};
+use sneath_seq::{Alignment, Distances, Genotypes, Reader, Selection};
 
-use super::{DataSet, Job, MIXED_POOL, SampleOptions};
+use super::{DataSet, Job, MIXED_KINDS, SampleOptions};
 
 impl SampleOptions {
     pub(super) fn reader(&self, input: Input, selection: Option<Selection>) -> Reader {
@@ -25,7 +25,7 @@ impl Job<'_> {
     ) -> Result<Distances> {
         let alignment = pooled.try_fold(first, |pool, more| match more? {
             DataSet::Alignment(more) => pool.pooled(*more),
-            DataSet::Variants(input) => Err(Error::new(MIXED_POOL).in_file(input.name())),
+            DataSet::Variants(input) => Err(Error::new(MIXED_KINDS).in_file(input.name())),
         })?;
         if let (Some(path), None) = (self.query, &self.queries) {
             self.queries = Some(self.read_queries(path)?);
@@ -39,9 +39,12 @@ impl Job<'_> {
     }
 
     fn read_queries(&self, path: &Path) -> Result<Alignment> {
-        let lists = Arc::clone(&self.lists);
+        let (mut input, lists) = (Input::open(path)?, Arc::clone(&self.lists));
+        if Genotypes::are_in(&mut input)? {
+            return Err(Error::new(MIXED_KINDS).in_file(input.name()));
+        }
         let undropped: Selection = Arc::new(move |name| !lists.drops(name));
-        let reader = self.arguments.reader(Input::open(path)?, Some(undropped));
+        let reader = self.arguments.reader(input, Some(undropped));
         let alignments: Vec<_> = reader.take(2).try_collect()?;
         let only = alignments.into_iter().exactly_one().map_err(|_| {
             Error::new("--query takes one alignment").in_file(&path.display().to_string())

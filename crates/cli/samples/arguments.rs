@@ -31,6 +31,7 @@ pub struct SampleOptions {
     /// pairwise drops a column only for the pairs that lack it; complete drops it for everyone.
     #[arg(long, value_name = "HOW", ignore_case = true, hide_possible_values = true)]
     #[arg(value_parser = one_of([("pairwise", Deletion::Pairwise), ("complete", Deletion::Complete)]))]
+    #[arg(hide_short_help = true)]
     pub(super) deletion: Option<Deletion>,
 
     /// IUPAC codes: missing, overlap or heterozygous
@@ -56,6 +57,7 @@ pub struct SampleOptions {
 
     /// Pairs that share fewer sites are undefined
     #[arg(long, value_name = "N", default_value_t = 1, hide_default_value = true)]
+    #[arg(hide_short_help = true)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) min_overlap: u32,
 
@@ -70,6 +72,7 @@ pub struct SampleOptions {
         ("alleles", DataType::Alleles),
         ("binary", DataType::Binary),
     ]))]
+    #[arg(hide_short_help = true)]
     pub(super) data_type: Option<DataType>,
 
     /// A dot means a gap, or the same as the first sequence

@@ -7,7 +7,7 @@ use sneath_io::Input;
 use sneath_io::table::read_names;
 use sneath_seq::{Ambiguous, Deletion, Distances, Genotypes, RecordCounts, VariantOptions};
 
-use super::{DataSet, Job, MIXED_POOL};
+use super::{DataSet, Job, MIXED_KINDS};
 
 impl Job<'_> {
     pub(super) fn of_genotypes(
@@ -36,7 +36,7 @@ impl Job<'_> {
         let first = Genotypes::read(first, reading, &self.options, progress)?;
         let mut genotypes = pooled.try_fold(first, |pool, more| match more? {
             DataSet::Variants(input) => pool.pooled(*input, progress),
-            DataSet::Alignment(alignment) => Err(alignment.error(MIXED_POOL)),
+            DataSet::Alignment(alignment) => Err(alignment.error(MIXED_KINDS)),
         })?;
         self.lists.check_all_met("the input")?;
         genotypes.check()?;

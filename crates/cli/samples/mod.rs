@@ -99,6 +99,10 @@ impl Job<'_> {
             self.reporter.warn(distances.error(message));
         }
         self.warn_of_poor_samples(&distances);
+        // Each data set must have the listed names, but queries are read only once.
+        if self.query.is_none() {
+            self.lists.forget_met();
+        }
         Ok(distances)
     }
 
@@ -108,4 +112,4 @@ impl Job<'_> {
     }
 }
 
-const MIXED_POOL: &str = "--pool cannot join genotypes with sequences or tables";
+const MIXED_KINDS: &str = "genotypes cannot be measured against sequences or tables";

@@ -2,6 +2,7 @@
 
 use sneath_error::Result;
 use sneath_io::Input;
+use sneath_io::unfinished::check_not_failed;
 
 use super::builder::Builder;
 use super::form::Form;
@@ -17,6 +18,7 @@ fn while_lines(
 ) -> Result<bool> {
     while let Some((line, text)) = peek_filled_line(input)? {
         let length = text.len();
+        check_not_failed(text).map_err(|error| error.at_line(line))?;
         if !take(line, text)? {
             return Ok(true);
         }

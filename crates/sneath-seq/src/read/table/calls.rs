@@ -41,7 +41,7 @@ pub(super) fn parse<'a>(cell: &'a [u8], locus: &[u8]) -> Call<'a> {
     let call = call.strip_prefix(b"INF-").unwrap_or(call);
     let call = call.strip_prefix(b"*").filter(|rest| !rest.is_empty()).unwrap_or(call);
     let call = call.strip_suffix(b".0").unwrap_or(call);
-    if let Some(number) = Labels::number(call) {
+    if let Some(number) = Labels::number(call).or_else(|| with_exponent(call)) {
         Call::Number(number)
     } else if is_among(&BLANKS, call) || is_among(&NO_CALLS, call) || is_uncertain(call) {
         Call::Missing
@@ -77,6 +77,12 @@ fn is_uncertain(call: &[u8]) -> bool {
     (is_marked && !has_thousands)
         || call.strip_prefix(b"-").and_then(Labels::number).is_some()
         || (call.starts_with(b"? (") && call.ends_with(b")"))
+}
+
+/// R writes 100000 as 1e+05.
+fn with_exponent(call: &[u8]) -> Option<Symbol> {
+    let number = call.contains(&b'+').then(|| number::parse(call))??;
+    Labels::number(number.to_string().as_bytes())
 }
 
 fn is_fraction(call: &[u8]) -> bool {

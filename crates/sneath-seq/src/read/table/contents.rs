@@ -1,8 +1,10 @@
 //! From all the cells of a table to what they mean: alleles, 0 and 1, or bases.
 
+use std::collections::BTreeMap;
+
 use sneath_error::{Error, Result};
 
-use super::calls::INCOMPLETE;
+use super::calls::{INCOMPLETE, may_stand_among_numbers};
 use crate::alignment::{FIRST_LABEL, Labels};
 use crate::alphabet::{ABSENT, MISSING, PRESENT, Symbol, bases_of};
 use crate::{DataType, SampleFault};
@@ -22,6 +24,9 @@ pub(super) struct Contents {
     numbers: [u64; 4],
     /// The numbers of each column, added up.
     sums: Vec<u32>,
+    /// The complaint about the first word of each column that has any, and whether that is all
+    /// hexadecimal digits, like a short hash.
+    words: BTreeMap<usize, (Error, bool)>,
 }
 
 /// The symbol of each call.
@@ -54,12 +59,29 @@ impl Contents {
             && self.sums.iter().zip(last).all(is_sum)
     }
 
-    /// `word` is the complaint about the first label that cannot stand among numbers.
+    pub fn note_label(&mut self, column: usize, label: &[u8], complaint: impl FnOnce() -> Error) {
+        if !may_stand_among_numbers(label) {
+            let is_hexadecimal = || label.iter().all(u8::is_ascii_hexdigit);
+            self.words.entry(column).or_insert_with(|| (complaint(), is_hexadecimal()));
+        }
+    }
+
+    /// Refuses a word in a numbered locus, and a few columns of words, which describe the samples.
+    fn check_words(&mut self) -> Result<()> {
+        let are_few = 2 * self.words.len() < self.sums.len();
+        for (column, (complaint, is_hexadecimal)) in std::mem::take(&mut self.words) {
+            if self.sums[column] > 0 || (are_few && !is_hexadecimal) {
+                return Err(complaint);
+            }
+        }
+        Ok(())
+    }
+
+    /// The type of the table, and the symbol of each call under it.
     pub fn meaning(
-        &self,
+        &mut self,
         labels: &mut Labels,
         given: Option<DataType>,
-        word: Option<Error>,
     ) -> Result<(DataType, States)> {
         let [zeros, ones, twos, greater] = self.numbers;
         let is_numbered = ones + twos + greater > 0;
@@ -73,9 +95,7 @@ impl Contents {
                 (DataType::Dna, MISSING, states)
             }
             (None | Some(DataType::Alleles), ..) => {
-                if let Some(word) = word.filter(|_| is_numbered) {
-                    return Err(word);
-                }
+                self.check_words()?;
                 let cells = zeros + ones + twos + greater;
                 let is_counts = cells >= FEWEST_CELLS && 4 * zeros >= cells && 10 * greater < cells;
                 if is_counts && is_numbered && given.is_none() && !self.has_marks {

@@ -62,7 +62,11 @@ pub(super) fn is_locus(heading: &[u8]) -> Result<bool> {
         return Err(Error::new("this looks like a table of sequences").help("write them as FASTA"));
     }
     // PubMLST adds the scheme, as in `ST (MLST)`.
-    let field = heading.split(|&byte| byte == b'(').next().unwrap_or_default().trim_ascii();
+    let field = heading
+        .split(|&byte| byte == b'(' || !byte.is_ascii())
+        .next()
+        .unwrap_or_default()
+        .trim_ascii();
     // EnteroBase's HC0, HC2, … are clusters of whole profiles.
     Ok(!is_among(&NOT_LOCI, field) && !matches!(field, [b'H', b'C', b'0'..=b'9', ..]))
 }

@@ -42,8 +42,6 @@ pub(super) fn read(input: &mut Input, hints: &Hints, origin: Origin) -> Result<A
 
     let (mut grid, mut contents) = (Grid::new(columns.len()), Contents::new(columns.len()));
     let (mut row, mut symbols, mut last) = (Row::default(), Vec::new(), Row::default());
-    // Where each label first stands, as a complaint to make if the loci prove to be numbered.
-    let mut first_word = None;
     while reader.read(&mut row)? {
         row.check_full(&header)?;
         let is_wanted = margins.enrol(row.cell(0), !hints.transpose).map_err(|e| row.blame(e))?;
@@ -51,10 +49,10 @@ pub(super) fn read(input: &mut Input, hints: &Hints, origin: Origin) -> Result<A
             continue;
         }
         symbols.clear();
-        for &column in &columns {
+        for (place, &column) in columns.iter().enumerate() {
             symbols.push(match Labels::number(row.cell(column)) {
                 Some(number) => number,
-                None => margins.call(&header, &row, column, &mut contents, &mut first_word)?,
+                None => margins.call(&header, &row, column, place, &mut contents)?,
             });
         }
         contents.add(&symbols);
@@ -74,7 +72,7 @@ pub(super) fn read(input: &mut Input, hints: &Hints, origin: Origin) -> Result<A
     if !hints.transpose && contents.ends_in_totals(&symbols) {
         return Err(last.blame(headings::totals(last.cell(0))));
     }
-    let (data_type, states) = contents.meaning(&mut labels, hints.data_type, first_word)?;
+    let (data_type, states) = contents.meaning(&mut labels, hints.data_type)?;
     if is_numbered && data_type == DataType::Alleles {
         return Err(header.blame(headings::no_header()));
     }
@@ -111,14 +109,14 @@ impl Margins<'_> {
         Ok(is_locus)
     }
 
-    /// Any cell but a plain number.
+    /// Any cell but a plain number. `place` is that of its column among those that are read.
     fn call(
         &mut self,
         header: &Row,
         row: &Row,
         column: usize,
+        place: usize,
         contents: &mut Contents,
-        first_word: &mut Option<Error>,
     ) -> Result<Symbol> {
         let (cell, heading) = (row.cell(column), header.cell(column));
         // No locus has an allele of its own name.
@@ -137,9 +135,9 @@ impl Margins<'_> {
             calls::Call::Fraction => Err(refusal("").because(SampleFault::Distances)),
             calls::Call::Garbled => Err(refusal("").help(ONLY_LOCI)),
             calls::Call::Label(label) => {
-                if first_word.is_none() && !calls::may_stand_among_numbers(label) {
-                    *first_word = Some(refusal(": words stand among numbers").help(ONLY_LOCI));
-                }
+                contents.note_label(place, label, || {
+                    refusal(": words stand among numbers").help(ONLY_LOCI)
+                });
                 Ok(self.labels.symbol(label))
             }
         }

@@ -53,7 +53,7 @@ pub(super) fn parse(
         let bytes;
         (bytes, rest) = rest.split_at(LENGTHS + site + values);
         let parsed = parse_record(bytes, site, &mut record, dictionary, parser);
-        parsed.map_err(|error| Error::new(format!("record {number}: {error}")))?;
+        parsed.map_err(|error| error.about(format_args!("record {number}")))?;
     }
     Ok(())
 }
