@@ -23,11 +23,11 @@ pub(super) fn advice(error: &Error, tool: &str) -> Option<String> {
 }
 
 fn instead_of_matrix(too_big: &TooBig, tool: &str) -> String {
-    match tool {
+    let compact = match tool {
         "nj" | "upgma" if too_big.cell_bytes > size_of::<f32>() => {
-            format!("--compact needs {}, and seqtree no matrix", memory::size(too_big.needed / 2))
+            format!("--compact needs {}; ", memory::size(too_big.needed / 2))
         }
-        "nj" | "upgma" => "seqtree needs no matrix".into(),
-        _ => "`seqdist --max-dist D | distclust` needs no matrix".into(),
-    }
+        _ => String::new(),
+    };
+    format!("{compact}seqtree and `seqdist --max-dist D | distclust` need no matrix")
 }

@@ -32,6 +32,9 @@ pub struct Nj {
     negative: Negative,
 
     /// Accept NA cells and absent pairs (NJ*, BIONJ*)
+    ///
+    /// From 500 taxa on, a few of them are estimated from the others instead, which is as quick as
+    /// a complete matrix.
     #[arg(long, conflicts_with = "trace")]
     missing: bool,
 

@@ -17,6 +17,9 @@ use crate::span::Span;
 /// While the largest distance is at most this many times the least, the least keeps five digits.
 const WIDEST_SPAN: f64 = 1e9;
 
+/// Cells of 4 bytes have so few digits that it keeps only one at this.
+const WIDEST_COMPACT_SPAN: f64 = 1e6;
+
 /// A branch is very long if it is this many times the next shorter one, or longer than such a one.
 const GAP: f64 = 1e4;
 
@@ -35,14 +38,14 @@ pub(crate) fn at_every_scale<C: Cell>(
     mut span: Span,
     method: impl Fn(Matrix<C>, Span) -> Result<Tree>,
 ) -> Result<Tree> {
-    let is_wide = |span: Span| span.largest > WIDEST_SPAN * span.least;
-    if !is_wide(span) {
+    let widest = if C::EPSILON > f64::EPSILON { WIDEST_COMPACT_SPAN } else { WIDEST_SPAN };
+    if span.largest <= widest * span.least {
         return method(matrix, span);
     }
     let mut cuts = Cuts::default();
     let mut tree = method(matrix.try_clone()?, span)?;
     let mut best = tree.clone();
-    while is_wide(span)
+    while span.largest > GAP * span.least
         && let Some(kept) = length_to_keep(&tree)
     {
         cuts.cut(tree, kept, &mut matrix)?;

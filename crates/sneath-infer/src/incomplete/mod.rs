@@ -90,7 +90,8 @@ fn across_holes<C: Cell>(
             state = state.compacted()?;
         }
     }
-    let State { taxa, table, members, forest, .. } = state;
+    let State { taxa, table, members, forest, criterion, variances, .. } = state;
+    drop((criterion, variances));
     let slots = table.occupied().collect_vec();
     let nodes = slots.iter().map(|&slot| Node { id: members[slot].node, variance: 0.0 }).collect();
     let distances = select(&table.distances, &slots)?;

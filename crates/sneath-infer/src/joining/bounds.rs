@@ -58,11 +58,15 @@ impl<C: Cell> Criterion<'_, C> {
     #[inline(always)]
     pub fn within<S: Simd>(&self, simd: S, row: usize, segment: usize, limit: f64) -> Places {
         let cells = &self.distances.row(row)[Self::columns(row, segment)];
-        let mut values = UNBOUNDED;
-        for (value, &cell, mean) in izip!(&mut values, cells, &self.blocks[segment].means) {
-            *value = cell.into() - mean;
+        let (means, (whole, rest)) = (vectors(&self.blocks[segment].means), cells.as_chunks());
+        let mut bytes = [0; BLOCK / LANES];
+        for (byte, cells, means) in izip!(&mut bytes, whole, means) {
+            *byte = (load(simd, cells) - load(simd, means)).simd_le(limit).to_bitmask() as u8;
         }
-        Places::within(simd, &values, limit)
+        for (at, &cell) in rest.iter().enumerate() {
+            bytes[whole.len()] |= u8::from(cell.into() - means[whole.len()][at] <= limit) << at;
+        }
+        Places::of_vectors(bytes)
     }
 }
 

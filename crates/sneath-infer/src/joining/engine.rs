@@ -190,18 +190,18 @@ impl<C: Cell> Engine<C> {
 
     /// The first by name of the pairs tied for the least `q`.
     fn first_of_least(&self, searches: &[Search]) -> [usize; 2] {
-        let (criterion, slack) = (self.criterion(), self.quantum.slack());
-        let limit =
-            searches.iter().map(|search| search.best).fold(f64::INFINITY, f64::min) + 2.0 * slack;
-        let hits = searches.iter().flat_map(|search| &search.hits).filter(|hit| hit.q <= limit);
-        let pairs = hits.flat_map(Hit::pairs);
-        let least = pairs.clone().map(|[i, j]| criterion.q(i, j)).fold(f64::INFINITY, f64::min);
-        let names = |&[i, j]: &[usize; 2]| {
+        let hits = || searches.iter().flat_map(|search| &search.hits);
+        let limit = hits().map(|hit| hit.q).fold(f64::INFINITY, f64::min) + self.quantum.slack();
+        let mut first = ((u32::MAX, u32::MAX), [0; 2]);
+        for [i, j] in hits().filter(|hit| hit.q <= limit).flat_map(Hit::pairs) {
             let (one, other) = (self.rank(i), self.rank(j));
-            (one.min(other), one.max(other))
-        };
-        let tied = pairs.filter(|&[i, j]| criterion.q(i, j) <= least + slack);
-        tied.min_by_key(names).expect("a search finds the least pair")
+            let names = (one.min(other), one.max(other));
+            // Names first, as they are in the cache and the distance is not.
+            if names < first.0 && self.criterion().q(i, j) <= limit {
+                first = (names, [i, j]);
+            }
+        }
+        first.1
     }
 
     fn reduction(&self, pair: [usize; 2]) -> Reduction {

@@ -46,6 +46,7 @@ pub fn join_stepwise<C: Cell>(
     mut watch: impl FnMut(Step),
 ) -> Result<Tree> {
     let span = Span::of_complete(&matrix)?;
+    // The steps are those on the matrix as it is given, even if its tree takes several passes.
     named(matrix.try_clone()?, span, method, Meter::default(), Some(&mut watch));
     join(matrix, method, None)
 }

@@ -9,7 +9,7 @@ use crate::slots::{BLOCK, Places};
 /// One thread's search of some blocks.
 pub(super) struct Search {
     /// No pair has a lower `q`, among those seen.
-    pub best: f64,
+    best: f64,
     /// Covers ties, and the rounding of bounds.
     margin: f64,
     /// Each segment that was within the margin of the best when it was scanned.
@@ -17,6 +17,7 @@ pub(super) struct Search {
 }
 
 pub(super) struct Hit {
+    /// The least of its pairs.
     pub q: f64,
     row: usize,
     segment: usize,
@@ -26,7 +27,8 @@ pub(super) struct Hit {
 
 impl Hit {
     /// The pairs that may have the least `q` or tie with it.
-    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + Clone {
+    #[inline(always)]
+    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
         self.columns.iter().map(|at| [self.row, self.segment * BLOCK + at])
     }
 }
@@ -93,7 +95,11 @@ impl Search {
                 if q <= self.limit() {
                     self.best = self.best.min(q);
                     let columns = criterion.within(simd, row, segment, nearest + self.margin);
-                    self.hits.push(Hit { q, row, segment, columns });
+                    let mut hit = Hit { q, row, segment, columns };
+                    // Not the `q` above, which rounds differently if the two change places.
+                    hit.q =
+                        hit.pairs().map(|[i, j]| criterion.q(i, j)).fold(f64::INFINITY, f64::min);
+                    self.hits.push(hit);
                 }
             }
             of_row = of_row.min(bounds[at]);

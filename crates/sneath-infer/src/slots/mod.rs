@@ -159,11 +159,17 @@ impl Places {
         for (byte, values) in bytes.iter_mut().zip(vectors(lane)) {
             *byte = load(simd, values).simd_le(limit).to_bitmask() as u8;
         }
+        Self::of_vectors(bytes)
+    }
+
+    /// From a byte for each vector.
+    #[inline(always)]
+    pub fn of_vectors(bytes: [u8; BLOCK / LANES]) -> Self {
         Self(std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word])))
     }
 
     #[inline(always)]
-    pub fn iter(mut self) -> impl Iterator<Item = usize> + Clone {
+    pub fn iter(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
             let (word, bits) = self.0.iter_mut().enumerate().find(|(_, bits)| **bits != 0)?;
             let place = 64 * word + bits.trailing_zeros() as usize;
