@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import against_ourselves, against_peers, editing, genotypes, peers, plot
+from . import against_ourselves, against_peers, editing, evolution, genotypes, peers, plot
 from .accuracy import print_accuracy
 from .measure import Failed
 from .rows import HEADINGS, RUNS, Row, print_table
@@ -23,6 +23,7 @@ GROUPS: dict[str, Group] = {
         against_peers.supports,
         against_peers.models,
         against_peers.bme,
+        evolution.evolution,
         against_peers.sparse,
         against_peers.counting,
         genotypes.genotypes,

@@ -80,12 +80,12 @@ def bme(workloads: Workloads) -> Iterator[Row]:
     measured, theirs = ours(f"nj -m bme -o bme.nwk {table}"), peers.ape_fastme(table, "ape.nwk")
     work, share = f"`nj -m bme`: {table.label}", 1.0
     if theirs is not None:
-        share = _balanced_length(table, "bme.nwk") / _balanced_length(table, "ape.nwk")
+        share = balanced_length(table, "bme.nwk") / balanced_length(table, "ape.nwk")
         work += f"; length {share - 1:+.3%}"
     yield Row(work, measured, "ape", theirs, Target(30, 100), is_right=share <= BME_LONGEST)
 
 
-def _balanced_length(matrix: Workload, tree: str) -> float:
+def balanced_length(matrix: Workload, tree: str) -> float:
     header, values = output(f"treecompare --matrix {matrix} {tree}").splitlines()
     return float(dict(zip(header.split(), values.split(), strict=True))["balanced_length"])
 

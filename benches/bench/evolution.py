@@ -1,0 +1,38 @@
+"""Balanced minimum evolution beside scikit-bio."""
+
+import importlib.util
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from .against_peers import balanced_length
+from .measure import Measure
+from .rows import Row, Target, ours
+from .workloads import GOLD, Workload, Workloads
+
+
+def evolution(workloads: Workloads) -> Iterator[Row]:
+    """Balanced minimum evolution, against scikit-bio's calls alone"""
+    matrix = workloads.get("16S" if GOLD.exists() else "diverse", 2000)
+    lower, table = matrix.matrix(), matrix.matrix("tsv")
+    measured, theirs = ours(f"nj -m bme -o bme.nwk {lower}"), _scikit_bio(table, "skbio.nwk")
+    work, share = f"`nj -m bme`: {table.label}", 1.0
+    if theirs is not None:
+        share = balanced_length(table, "bme.nwk") / balanced_length(table, "skbio.nwk")
+        work += f"; length {share - 1:+.3%}"
+    yield Row(work, measured, "scikit-bio", theirs, Target(5, 8), is_right=share <= 1)
+
+
+def _scikit_bio(table: Workload, tree_file: str) -> Measure | None:
+    """`bme` and then `nni`. Also writes the tree."""
+    if importlib.util.find_spec("skbio") is None:
+        return None
+    skbio = importlib.import_module("skbio")
+    header, *rows = Path(table.file).read_text().splitlines()
+    cells = [list(map(float, row.split("\t")[1:])) for row in rows]
+    distances = skbio.DistanceMatrix(cells, header.split("\t")[1:])
+    start = time.perf_counter()
+    tree = skbio.tree.nni(skbio.tree.bme(distances), distances)
+    seconds = time.perf_counter() - start
+    tree.write(tree_file)
+    return Measure(seconds)
