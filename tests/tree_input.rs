@@ -101,6 +101,12 @@ fn the_habits_of_other_programs_are_read() {
 }
 
 #[test]
+fn a_translated_tip_after_a_whole_length_is_no_decimal_comma() {
+    let nexus = "#NEXUS\nbegin trees; translate 1 A, 2 B, 3 C; tree t = ((1,2)87.5:0,3); end;\n";
+    assert_eq!(sh_with("treeedit", nexus).ok(), "((A,B)87.5:0,C);\n");
+}
+
+#[test]
 fn notes_are_skipped_but_never_a_tree() {
     for text in [
         "3 1\n(A,B,C);\nFrom Yang (1994), table 2; see also\n(A,B,C);\n// end of file\nA: human",

@@ -6,8 +6,15 @@ use sneath_error::{Error, ErrorKind, Result};
 use sneath_io::Input;
 use sneath_io::nexus::Spellings;
 use sneath_io::table::read_names;
+use sneath_machine::parallel;
 use sneath_matrix::Taxa;
 use sneath_tree::{NodeId, Tree};
+
+/// A lookup in a long list waits for memory, for about this many nanoseconds.
+const LOOKUP_STEPS: usize = 100;
+
+/// The nodes that a thread looks up at a time.
+const RUN_NODES: usize = 1 << 14;
 
 /// Names, and where they were given.
 #[derive(Debug)]
@@ -41,15 +48,20 @@ impl TipList {
         Ok(Self { source, names })
     }
 
-    /// The tip of each name that `tree` has, with the name's number. One that it lacks is refused
-    /// unless `is_excused` accepts its number.
+    /// The tip of each name that `tree` has, in written order, with the name's number. One that it
+    /// lacks is refused unless `is_excused` accepts its number.
     pub fn find(
         &self,
         tree: &Tree,
         is_excused: impl Fn(usize) -> bool,
     ) -> Result<Vec<(NodeId, usize)>> {
         let numbered = |tip| Some((tip, self.names.index_of(tree.label(tip))?));
-        let found: Vec<_> = tree.tips().filter_map(numbered).collect();
+        let runs =
+            parallel::map(tree.nodes().step_by(RUN_NODES), RUN_NODES * LOOKUP_STEPS, |start| {
+                let nodes = tree.nodes().skip(start).take(RUN_NODES);
+                nodes.filter(|&node| tree.is_tip(node)).filter_map(numbered).collect::<Vec<_>>()
+            });
+        let found = runs.concat();
         if found.len() == self.names.len() {
             return Ok(found);
         }

@@ -12,16 +12,12 @@
 //! ```
 
 use std::fmt;
-use std::ops::Range;
 
 use itertools::Itertools;
 use sneath_io::number;
 
+use crate::annotation;
 use crate::{NodeId, Tree};
-
-/// The keys under which MrBayes, BEAST, NHX, ASTRAL and FigTree keep a support, best first.
-const SUPPORT_KEYS: [&str; 8] =
-    ["posterior", "prob", "B", "bootstrap", "support", "localPP", "pp1", "label"];
 
 /// A branch's support as it was written: one number, or several as in `88.5/90`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +25,9 @@ pub struct Support<'a>(&'a str);
 
 impl<'a> Support<'a> {
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
-        let support = Self(text);
-        (is_support(text) && support.values().any(|value| value.is_some())).then_some(support)
+        let is_whole_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let has_value = || Self(text).values().any(|value| value.is_some());
+        (is_whole_number || (is_support(text) && has_value())).then_some(Self(text))
     }
 
     /// The numbers in written order; `None` for a blank such as the first of `-/90`.
@@ -64,7 +61,7 @@ impl Tree {
         }
         let label = self.inner_label(node).support;
         Support::parse(label)
-            .or_else(|| [label, self.comment(node)].into_iter().find_map(annotated))
+            .or_else(|| [label, self.comment(node)].into_iter().find_map(annotation::support))
     }
 
     /// The label of `node` without any support; empty if nothing else is there.
@@ -103,6 +100,10 @@ pub(crate) struct Label<'a> {
 impl<'a> Label<'a> {
     /// Both parts stand together in GTDB's `97:g__Bacillus` and IQ-TREE's `Node4/97`.
     fn of(text: &'a str) -> Self {
+        if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Self { support: text, name: "" };
+        }
+        // ASTRAL quotes a comment as the label.
         let is_annotation = text.starts_with('[') && text.ends_with(']') && text.contains('=');
         if is_support(text) || is_annotation {
             return Self { support: text, name: "" };
@@ -142,65 +143,6 @@ fn is_support(text: &str) -> bool {
 
 fn value(text: &str) -> Option<f64> {
     number::parse(text.trim().trim_end_matches('%').as_bytes()).filter(|value| value.is_finite())
-}
-
-/// The support that `comments` hold, alone in brackets or under a known key.
-fn annotated(comments: &str) -> Option<Support<'_>> {
-    let ranked = support_fields(comments).map(|(rank, _, support)| (rank, support));
-    ranked.min_by_key(|&(rank, _)| rank).map(|(_, support)| support)
-}
-
-/// `comments` without the fields that hold supports; `None` if there are none.
-pub(crate) fn without_supports(comments: &str) -> Option<String> {
-    let (mut rest, mut from) = (String::new(), 0);
-    for (_, field, _) in support_fields(comments) {
-        rest.push_str(&comments[from.min(field.start)..field.start]);
-        // A separator goes with the field: the one before it, or else the one after.
-        from = field.end;
-        if rest.ends_with([',', ':', ';']) {
-            rest.pop();
-        } else if !comments[from..].starts_with(['[', ']']) {
-            from += 1;
-        }
-    }
-    let emptied = ["[]", "[&]", "[&&NHX]"].into_iter();
-    (from > 0).then(|| emptied.fold(rest + &comments[from..], |text, gone| text.replace(gone, "")))
-}
-
-/// Each field that holds a support: the rank of its key, where it lies, and the support.
-fn support_fields(comments: &str) -> impl Iterator<Item = (usize, Range<usize>, Support<'_>)> {
-    let unquoted = |text| str::trim_matches(text, [' ', '"', '\'']);
-    fields(comments).filter_map(move |span| {
-        let is_alone =
-            comments[..span.start].ends_with('[') && comments[span.end..].starts_with(']');
-        let field = &comments[span.clone()];
-        let (rank, text) = match field.split_once('=') {
-            Some((key, text)) => {
-                let is_key = |known: &&str| known.eq_ignore_ascii_case(unquoted(key));
-                (SUPPORT_KEYS.iter().position(is_key)?, text)
-            }
-            None => (is_alone.then_some(SUPPORT_KEYS.len())?, field),
-        };
-        Some((rank, span, Support::parse(unquoted(text))?))
-    })
-}
-
-/// The pieces between brackets and separators. A `{list}` or a `"string"` is not cut.
-fn fields(comments: &str) -> impl Iterator<Item = Range<usize>> {
-    let (mut start, mut braces, mut is_quoted) = (0, 0_usize, false);
-    comments.bytes().enumerate().filter_map(move |(at, byte)| {
-        match byte {
-            b'"' => is_quoted = !is_quoted,
-            _ if is_quoted => {}
-            b'{' => braces += 1,
-            b'}' => braces = braces.saturating_sub(1),
-            b'[' | b']' | b'&' | b',' | b':' | b';' if braces == 0 => {
-                return Some(std::mem::replace(&mut start, at + 1)..at);
-            }
-            _ => {}
-        }
-        None
-    })
 }
 
 #[cfg(test)]

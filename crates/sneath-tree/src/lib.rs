@@ -8,6 +8,7 @@
 //! # Ok::<(), sneath_error::Error>(())
 //! ```
 
+mod annotation;
 mod builder;
 pub mod count;
 mod cutoff;

@@ -17,7 +17,7 @@ pub(crate) const THREADED_TIPS: usize = 500;
 /// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub fn path_lengths(tree: &Tree) -> Result<Matrix> {
-    let paths = Paths::new(tree, tree.depths()?);
+    let paths = Paths::new(tree)?;
     let taxa = tree.taxa()?;
     let mut distances = Triangle::zeros(taxa.len())?;
     parallel::for_each(distances.rows_mut(), taxa.len() / 2, |row| paths.fill(row));
@@ -26,26 +26,53 @@ pub fn path_lengths(tree: &Tree) -> Result<Matrix> {
 
 /// Gives the rows of the lower triangle of path lengths, in any order.
 struct Paths {
-    tip_depths: Vec<f64>,
+    tip_depths: Vec<Depth>,
     /// For each tip, the fork at which it parts from the tip before it.
     forks: Vec<Fork>,
 }
 
 #[derive(Clone, Copy)]
 struct Fork {
-    depth: f64,
+    depth: Depth,
     first_tip: usize,
 }
 
+/// A sum of lengths, and what rounding took from it. Without that, short paths would be lost in
+/// the difference of two depths below a very long branch.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    sum: f64,
+    lost: f64,
+}
+
+impl Depth {
+    /// Knuth's two-sum.
+    fn plus(self, length: f64) -> Self {
+        let sum = self.sum + length;
+        let added = sum - self.sum;
+        Self { sum, lost: self.lost + ((self.sum - (sum - added)) + (length - added)) }
+    }
+
+    #[inline]
+    fn below(self, ancestor: Self) -> f64 {
+        (self.sum - ancestor.sum) + (self.lost - ancestor.lost)
+    }
+}
+
 impl Paths {
-    fn new(tree: &Tree, depths: Vec<f64>) -> Self {
+    fn new(tree: &Tree) -> Result<Self> {
+        tree.require_lengths()?;
+        let mut depths = vec![Depth::default(); tree.nodes().len()];
+        for (node, parent) in tree.branches() {
+            depths[node] = depths[parent].plus(tree.length(node).unwrap_or(0.0));
+        }
         let runs = tree.tip_runs();
         let fork =
             |node: NodeId| Fork { depth: depths[node], first_tip: runs[node].start as usize };
         let after_tips = tree.tips().map(|tip| tip + 1).filter(|next| tree.nodes().contains(next));
         let forks = after_tips.filter_map(|next| tree.parent(next));
         let forks = std::iter::once(Tree::ROOT).chain(forks).map(fork).collect();
-        Self { tip_depths: tree.tips().map(|tip| depths[tip]).collect(), forks }
+        Ok(Self { tip_depths: tree.tips().map(|tip| depths[tip]).collect(), forks })
     }
 
     /// Fills `row` with the distances from tip number `row.len()` to the tips before it.
@@ -56,7 +83,7 @@ impl Paths {
             let fork = self.forks[end];
             let run = fork.first_tip..end;
             for (cell, other) in row[run.clone()].iter_mut().zip(&self.tip_depths[run]) {
-                *cell = (depth - fork.depth) + (other - fork.depth);
+                *cell = depth.below(fork.depth) + other.below(fork.depth);
             }
             end = fork.first_tip;
         }
@@ -69,6 +96,12 @@ mod tests {
 
     use super::*;
     use crate::testing::*;
+
+    #[test]
+    fn short_paths_survive_below_a_very_long_branch() {
+        let matrix = path_lengths(&"((A:1e-7,B:2e-7):1e12,C:1);".parse().unwrap()).unwrap();
+        assert_close(1e7 * matrix.distances.get(0, 1), 3.0);
+    }
 
     #[test]
     fn paths_are_the_sums_of_their_branches_before_and_after_pruning() {

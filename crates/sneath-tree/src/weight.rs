@@ -37,7 +37,7 @@ impl Weight {
         }
     }
 
-    /// The weight that is all of the comment on a root with no length.
+    /// The weight that is all of the comment on a root.
     pub fn after(comment: &str) -> Option<Self> {
         fraction(comment.strip_prefix('[')?.strip_suffix(']')?.as_bytes()).map(Self::After)
     }

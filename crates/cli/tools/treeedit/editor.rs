@@ -32,22 +32,28 @@ impl<'a> Editor<'a> {
     pub fn edit(&self, tree: Tree) -> Result<Tree> {
         let options = self.options;
         self.check(&tree)?;
-        let mut tree = self.collapsed(self.pruned(tree)?);
+        let is_kept = self.kept_tips(&tree)?;
+        let stays = |&tip: &NodeId| is_kept.as_ref().is_none_or(|is_kept| is_kept[tip]);
+        // No edit changes the order of the tips, so these names wait in it.
+        let mut new_names = Vec::new();
+        if let Some(renaming) = &self.renaming {
+            let of_nodes = renaming.new_names(&tree, options.subset.ignore_absent)?;
+            new_names.extend(tree.tips().filter(stays).map(|tip| of_nodes[tip]));
+        }
+        let pruned = match &is_kept {
+            Some(is_kept) => tree.pruned_to(|tip| is_kept[tip]),
+            None => Some(tree),
+        };
+        let mut tree = self.collapsed(pruned.ok_or_else(|| unsuited("no tip would be left"))?);
         options.scale.map_or(Ok(()), |factor| tree.scale(factor))?;
         options.strip.iter().for_each(|&detail| tree.strip(detail));
-        match &self.renaming {
-            Some(renaming) => tree.renamed(|name| renaming.new_name(name)),
-            None => Ok(tree),
-        }
+        if new_names.is_empty() { Ok(tree) } else { tree.renamed(new_names) }
     }
 
     /// What the options say is held against the tree as it came, before any of it is cut away.
     fn check(&self, tree: &Tree) -> Result<()> {
         let options = self.options;
         options.collapse_support.iter().try_for_each(|cutoff| cutoff.check(tree))?;
-        self.renaming
-            .iter()
-            .try_for_each(|table| table.check(tree, options.subset.ignore_absent))?;
         let uses_lengths = options.scale.or(options.collapse_length).is_some();
         if uses_lengths && tree.nodes().all(|node| tree.length(node).is_none()) {
             tree.require_lengths()?;
@@ -55,22 +61,26 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    fn pruned(&self, tree: Tree) -> Result<Tree> {
+    /// Whether each node stays, if it is a tip; `None` if no option prunes.
+    fn kept_tips(&self, tree: &Tree) -> Result<Option<Vec<bool>>> {
         if self.options.clade.is_empty() && self.keep.is_none() && self.drop.is_none() {
-            return Ok(tree);
+            return Ok(None);
         }
         let ignore_missing = self.options.subset.ignore_absent;
-        let mut is_kept = vec![self.keep.is_none(); tree.nodes().len()];
-        if let Some(keep) = &self.keep {
-            keep.find_some(&tree, ignore_missing)?.into_iter().for_each(|tip| is_kept[tip] = true);
+        let clade = tree.subtree(self.clade(tree)?);
+        let mut is_kept = vec![false; tree.nodes().len()];
+        match &self.keep {
+            None => is_kept[clade].fill(true),
+            Some(keep) => {
+                let tips = keep.find_some(tree, ignore_missing)?;
+                tips.into_iter().for_each(|tip| is_kept[tip] = clade.contains(&tip));
+            }
         }
         if let Some(drop) = &self.drop {
-            let tips = drop.find(&tree, |_| ignore_missing)?;
+            let tips = drop.find(tree, |_| ignore_missing)?;
             tips.into_iter().for_each(|(tip, _)| is_kept[tip] = false);
         }
-        let clade = tree.subtree(self.clade(&tree)?);
-        let pruned = tree.pruned_to(|tip| is_kept[tip] && clade.contains(&tip));
-        pruned.ok_or_else(|| unsuited("no tip would be left"))
+        Ok(Some(is_kept))
     }
 
     fn clade(&self, tree: &Tree) -> Result<NodeId> {

@@ -78,20 +78,19 @@ impl Renaming {
         &self.new[self.ends[number]..self.ends[number + 1]]
     }
 
-    /// What the tip called `name` is to be called instead.
-    pub fn new_name(&self, name: &str) -> Option<&str> {
-        Some(self.cell(self.old.names.index_of(name)?)).filter(|new| !new.is_empty())
-    }
-
-    /// Refuses an old name that `tree` lacks. The first may be a heading, if it reads like one or
-    /// leaves no tip that it could be a slip for.
-    pub fn check(&self, tree: &Tree, ignore_missing: bool) -> Result<()> {
+    /// The new name, if any, of each node of `tree`. An old name that it lacks is refused. The
+    /// first may be a heading, if it reads like one or leaves no tip that it could be a slip for.
+    pub fn new_names(&self, tree: &Tree, ignore_missing: bool) -> Result<Vec<Option<&str>>> {
         let is_excused = |number| ignore_missing || (number == 0 && self.may_have_header);
-        let found = self.old.find(tree, is_excused)?.len();
+        let found = self.old.find(tree, is_excused)?;
         let first = &self.old.names[0];
-        let is_clear = found == self.old.names.len() || found == tree.tips().count();
-        if ignore_missing || is_clear || (found > 0 && is_heading(first)) {
-            return Ok(());
+        let is_clear = found.len() == self.old.names.len() || found.len() == tree.tips().count();
+        if ignore_missing || is_clear || (!found.is_empty() && is_heading(first)) {
+            let mut names = vec![None; tree.nodes().len()];
+            for (tip, number) in found {
+                names[tip] = Some(self.cell(number)).filter(|new| !new.is_empty());
+            }
+            return Ok(names);
         }
         let (file, column) = (&self.old.source, self.cell(0));
         Err(unsuited(format!("'{first}' of {file} is not in the tree"))

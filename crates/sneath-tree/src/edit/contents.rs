@@ -3,7 +3,8 @@
 use sneath_error::{Error, ErrorKind, Result};
 use sneath_io::limits::checked_name;
 
-use crate::label::{Label, without_supports};
+use crate::annotation::without_supports;
+use crate::label::Label;
 use crate::tree::{MAX_LENGTH, check_text, store};
 use crate::{NodeId, Tree};
 
@@ -60,20 +61,21 @@ impl Tree {
         }
     }
 
-    /// The tree with each tip called what `new_name` gives for it, if anything. A name that is
-    /// unfit, or that two tips would share, is refused.
-    pub fn renamed<'a>(mut self, new_name: impl Fn(&str) -> Option<&'a str>) -> Result<Self> {
-        let mut old_labels = Vec::new();
-        for tip in self.nodes() {
-            old_labels.push(self.nodes[tip].label.clone());
-            if let Some(name) = self.is_tip(tip).then(|| new_name(self.label(tip))).flatten() {
-                check_text(self.text.len() + name.len())?;
-                self.set_label(tip, checked_name(name.as_bytes())?);
-            }
+    /// The tree with its tips, in written order, called by `new_names`; `None` leaves a name as it
+    /// is. A name that is unfit, or that two tips would share, is refused.
+    pub fn renamed<'a>(
+        mut self,
+        new_names: impl IntoIterator<Item = Option<&'a str>>,
+    ) -> Result<Self> {
+        let old: Vec<_> = self.tips().map(|tip| (tip, self.nodes[tip].label.clone())).collect();
+        for (&(tip, _), name) in old.iter().zip(new_names) {
+            let Some(name) = name else { continue };
+            check_text(self.text.len() + name.len())?;
+            self.set_label(tip, checked_name(name.as_bytes())?);
         }
         let Some(name) = self.repeated_name() else { return Ok(self) };
-        let alike = self.tips().filter(|&tip| self.label(tip) == name).take(2);
-        let old_names = itertools::join(alike.map(|tip| self.slice(&old_labels[tip])), "' and '");
+        let alike = old.iter().filter(|(tip, _)| self.label(*tip) == name).take(2);
+        let old_names = itertools::join(alike.map(|(_, label)| self.slice(label)), "' and '");
         let error = Error::new(format!("'{old_names}' would both be called '{name}'"));
         Err(error.because(ErrorKind::Request).help("each tip needs its own name"))
     }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use crate::label::without_supports;
+use crate::annotation::without_supports;
 use crate::tree::joined;
 use crate::{Builder, NodeId, Tree};
 

@@ -96,6 +96,15 @@ fn each_detail_is_stripped_alone() {
 }
 
 #[test]
+fn all_that_mrbayes_says_of_a_support_is_stripped() {
+    let comment =
+        "[&prob=1,prob_stddev=0,prob_range={1,1},prob(percent)=\"100\",prob+-sd=\"100+-0\"]";
+    let mut tree: Tree = format!("((A,B){comment}:1[&length_mean=1],C);").parse().unwrap();
+    tree.strip(Detail::Supports);
+    assert_eq!(tree.to_string(), "((A,B)[&length_mean=1]:1,C);");
+}
+
+#[test]
 fn a_cutoff_is_refused_where_it_could_mean_two_things() {
     for (supports, cutoff, outcome) in [
         (["70", "69.9"], "70", Ok([false, true])),

@@ -153,12 +153,14 @@ impl Parser<'_> {
         self.cursor.peek() == Some(b':') && hybrid_tag(self.tree.label(node)).is_some()
     }
 
-    /// `A:0,25,` could be read as two tips, but whoever wrote it meant one.
+    /// `A:0,25,` could be read as two tips, but whoever wrote it meant one, unless its tips are
+    /// numbers of listed taxa.
     fn refuse_decimal_comma(&self, previous: NodeId) -> Result<()> {
         let (before, after) = self.cursor.text.as_bytes().split_at(self.cursor.at);
         let digits = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let ends_tip = matches!(after.get(digits), Some(b',' | b')'));
-        if !ends_tip || !could_be_decimals(before, &after[..digits]) {
+        let is_numbered = self.translation.is_some_and(Translation::has_lists);
+        if !ends_tip || is_numbered || !could_be_decimals(before, &after[..digits]) {
             return Ok(());
         }
         let branch = self.tree.describe_branch(previous);

@@ -21,8 +21,7 @@ pub fn settle(mut tree: Tree, weight: Option<Weight>) -> Result<Tree> {
 }
 
 fn take_final_weight(tree: &mut Tree) -> Option<Weight> {
-    let is_bare = tree.length(Tree::ROOT).is_none() && !tree.is_tip(Tree::ROOT);
-    let weight = Weight::after(tree.comment(Tree::ROOT)).filter(|_| is_bare)?;
+    let weight = Weight::after(tree.comment(Tree::ROOT)).filter(|_| !tree.is_tip(Tree::ROOT))?;
     tree.nodes[Tree::ROOT].comment = 0..0;
     Some(weight)
 }

@@ -79,11 +79,15 @@ impl TreesBlocks {
 pub struct Translation {
     meanings: HashMap<String, String>,
     spellings: Spellings,
-    /// Whether a number stands for a listed taxon, and is not itself a name.
     has_lists: bool,
 }
 
 impl Translation {
+    /// Whether a number stands for a listed taxon, and is not itself a name.
+    pub fn has_lists(&self) -> bool {
+        self.has_lists
+    }
+
     pub fn name<'a>(&'a self, word: &'a str) -> Result<&'a str> {
         match self.meanings.get(word) {
             Some(name) => Ok(name),
