@@ -105,3 +105,14 @@ fn refusals() {
         sh_with(&format!("treecompare {options}"), trees).refused(words);
     }
 }
+
+#[test]
+fn a_file_name_neither_commands_a_terminal_nor_is_a_formula() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = r"f=$'=\e[2J'; echo '(A,B,C);' > $f; treecompare $f $f | cut -f 1";
+    let found = crate::support::sh_in(folder.path(), command, "").ok();
+    assert!(
+        found.contains("[2J") && !found.contains(['\u{1b}']) && !found.contains("\n="),
+        "{found}"
+    );
+}

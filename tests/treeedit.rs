@@ -51,6 +51,8 @@ fn a_table_renames_tips_however_it_is_saved() {
         let found = edit(&format!("--strip lengths,supports --rename {argument}"), table).ok();
         assert_eq!(found, expected, "{table}");
     }
+    let joined = edit("--clade A,C --rename f:genus,id --list", "id,genus\nA,Mus\nB,Mus\nC,\n");
+    assert_eq!(joined.ok(), "Mus A\nMus B\nC\n");
     assert_eq!(edit("--clade A,B --rename f --list", "A\tC\nF\tC\n").ok(), "C\nB\n");
 }
 
@@ -69,6 +71,7 @@ fn refusals_name_the_taxa() {
         ("--rename f", "A\tx\nZ\ty\n", &["'Z'"]),
         ("--rename f", "Z\tx\n", &["'Z'"]),
         ("--rename f", "Z\tx\nA\ty\n", &["'Z'", "f:x"]),
+        ("--rename f", "id\tname\nA\t\n", &["no new name"]),
         ("--rename f:w", "x,y\nA,B\n", &["'w'", "'y'"]),
         ("--collapse-support 0.7", "", &["did you mean 70?"]),
         ("--collapse-support high", "", &["80/95"]),

@@ -1,5 +1,6 @@
 //! Writing trees, and naming them in tables.
 
+use sneath_error::printable;
 use sneath_tree::{Source, Tree, newick};
 
 use crate::common::Common;
@@ -29,9 +30,10 @@ impl TreeOutput {
 
 /// What a table calls a tree: its number or, among several inputs, `FILE`, `FILE:2` and so on.
 pub fn tree_name(common: &Common, source: &Source) -> String {
+    let file = printable(source.file(), &[]);
     match (common.files.len(), source.number()) {
         (0 | 1, number) => number.to_string(),
-        (_, 1) => source.file().to_owned(),
-        (_, number) => format!("{}:{number}", source.file()),
+        (_, 1) => file,
+        (_, number) => format!("{file}:{number}"),
     }
 }

@@ -9,6 +9,7 @@ pub fn advice(error: &Error, tool: &str) -> Option<String> {
         (Fault::NoLength, "reroot") => "only an --outgroup can root this tree",
         (Fault::NoLength, "treecompare") => "--metric rf needs none",
         (Fault::NoSupport, _) => "treesupport puts them on a tree",
+        (Fault::SameName, _) => "join columns to tell them apart, as in --rename TABLE:species,id",
         (Fault::OtherTaxa, "treecompare") => "--shared uses the names in common",
         (Fault::OtherTaxa, "treesupport") => "treeedit --keep prunes trees to the same tips",
         _ => return None,

@@ -94,7 +94,7 @@ impl Tool for Treesupport {
         input: "Trees in Newick or Nexus, all with the same tips. They are read as a stream, so \
                 there may be any number.",
         output: "One Newick tree whose inner labels are supports, in percent: the reference, with \
-                 its root and lengths as they were, or the consensus, unrooted unless --rooted.",
+                 its root, lengths and comments as they were, or the consensus, unrooted unless --rooted.",
         exit_status: USUAL_EXIT_STATUS,
         examples: &[
             (

@@ -12,6 +12,8 @@ pub enum Fault {
     NoSupport,
     /// Two trees, or a tree and a matrix, do not have the same taxa.
     OtherTaxa,
+    /// Two tips would be given one name.
+    SameName,
     /// No branch parts the outgroup from the other tips.
     ScatteredOutgroup,
 }
@@ -20,7 +22,7 @@ impl Cause for Fault {
     fn kind(&self) -> ErrorKind {
         match self {
             Self::NoLength | Self::OtherTaxa => ErrorKind::Input,
-            Self::NoSupport | Self::ScatteredOutgroup => ErrorKind::Request,
+            Self::NoSupport | Self::SameName | Self::ScatteredOutgroup => ErrorKind::Request,
         }
     }
 }

@@ -65,6 +65,7 @@ pub struct Treeedit {
     /// Give the tips the names in a table
     ///
     /// The first column holds the old names, and the second, or the one headed COLUMN, the new.
+    /// Several columns, as in names.tsv:species,id, are joined by blanks.
     /// A tip with no row or an empty cell keeps its name. Two tips may not end up alike.
     #[arg(long, value_name = "TABLE[:COLUMN]")]
     rename: Option<TableColumn>,

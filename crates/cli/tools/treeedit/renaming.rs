@@ -46,30 +46,37 @@ impl Renaming {
         let mut renaming = Self { old, new: String::new(), ends: vec![0], may_have_header: false };
         let (mut reader, mut row) = (Reader::new(&mut input)?, Row::default());
         let header = reader.header().clone();
-        let column = table.column.as_ref().map_or(Ok(1), |heading| header.column(heading))?;
+        let columns = table.column.as_ref().map_or(Ok(vec![1]), |text| columns(&header, text))?;
         let is_headed = table.column.is_some() || header.cell(0).is_empty();
         if !is_headed {
-            renaming.add(&header, column)?;
+            renaming.add(&header, &columns)?;
         }
         while reader.read(&mut row)? {
-            renaming.add(&row, column)?;
+            renaming.add(&row, &columns)?;
             renaming.may_have_header = !is_headed;
         }
-        if renaming.old.names.is_empty() {
-            return Err(header.error("the table has no row below its header"));
+        let is_only_heading = renaming.may_have_header && renaming.new == renaming.cell(0);
+        if renaming.new.is_empty() || (is_only_heading && is_heading(&renaming.old.names[0])) {
+            return Err(header.error("the table gives no new name"));
         }
         Ok(renaming)
     }
 
-    fn add(&mut self, row: &Row, column: usize) -> Result<()> {
-        let new = if row.cell(column).is_empty() { "" } else { row.name(column)? };
+    fn add(&mut self, row: &Row, columns: &[usize]) -> Result<()> {
+        let start = self.new.len();
+        for &column in columns.iter().filter(|&&column| !row.cell(column).is_empty()) {
+            self.new.extend((self.new.len() > start).then_some(' '));
+            self.new.push_str(row.name(column)?);
+        }
         let number = self.old.names.find_or_push(row.cell(0)).map_err(|error| row.blame(error))?;
         if number + 1 == self.ends.len() {
-            self.new.push_str(new);
             self.ends.push(self.new.len());
-        } else if self.cell(number) != new {
-            let (old, first) = (&self.old.names[number], self.cell(number));
-            return Err(row.error(format!("'{old}' is given two names, '{first}' and '{new}'")));
+            return Ok(());
+        }
+        let again = self.new.split_off(start);
+        let (old, first) = (&self.old.names[number], self.cell(number));
+        if first != again {
+            return Err(row.error(format!("'{old}' is given two names, '{first}' and '{again}'")));
         }
         Ok(())
     }
@@ -95,6 +102,14 @@ impl Renaming {
         let (file, column) = (&self.old.source, self.cell(0));
         Err(unsuited(format!("'{first}' of {file} is not in the tree"))
             .help(format!("if that row is a header, name the column: {file}:{column}")))
+    }
+}
+
+/// Commas part the headings, unless the whole of `text` is one.
+fn columns(header: &Row, text: &str) -> Result<Vec<usize>> {
+    match header.column(text) {
+        Ok(column) => Ok(vec![column]),
+        Err(_) => text.split(',').map(|heading| header.column(heading.trim())).collect(),
     }
 }
 

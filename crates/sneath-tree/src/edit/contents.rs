@@ -6,7 +6,7 @@ use sneath_io::limits::checked_name;
 use crate::annotation::without_supports;
 use crate::label::Label;
 use crate::tree::{MAX_LENGTH, check_text, store};
-use crate::{NodeId, Tree};
+use crate::{Fault, NodeId, Tree};
 
 /// Something that a tree can do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +77,6 @@ impl Tree {
         let alike = old.iter().filter(|(tip, _)| self.label(*tip) == name).take(2);
         let old_names = itertools::join(alike.map(|(_, label)| self.slice(label)), "' and '");
         let error = Error::new(format!("'{old_names}' would both be called '{name}'"));
-        Err(error.because(ErrorKind::Request).help("each tip needs its own name"))
+        Err(error.because(Fault::SameName).help("each tip needs its own name"))
     }
 }
