@@ -1,14 +1,13 @@
-//! Evolutionary distances from alignments and allele profiles.
+//! Evolutionary distances from alignments, allele profiles and genotypes.
 //!
-//! A [`Reader`] gives [`Alignment`]s. [`Distances`] measures one under a [`Model`], a block of
-//! rows at a time, so that a matrix of any size can be streamed out.
+//! An [`Alignment`] comes from slices or from a [`Reader`], and [`Genotypes`] from VCF or BCF.
+//! [`Distances`] measures either under a [`Model`], a block of rows at a time, so that a matrix of
+//! any size can be streamed out.
 //!
 //! ```
-//! use sneath_io::Input;
-//! use sneath_seq::{Distances, Model, Options, Reader};
+//! use sneath_seq::{Alignment, Distances, Model, Options};
 //!
-//! let input = Input::from_bytes("two.fasta", ">a\nACGTACGTAC-\n>b\nACGTACGTATG\n")?;
-//! let alignment = Reader::new(input).next().unwrap()?;
+//! let alignment = Alignment::from_sequences(&["a", "b"], &["ACGTACGTAC-", "ACGTACGTATG"], None)?;
 //! let options = Options { model: Some(Model::P), ..Options::default() };
 //! let matrix = Distances::new(alignment, &options)?.to_matrix()?;
 //! assert_eq!(matrix.distances.get(1, 0), 0.1);

@@ -7,7 +7,7 @@ use sneath_error::Result;
 use sneath_matrix::{DistanceRow, DistanceSource, Taxa};
 
 use super::{Distances, Engine, Workspace};
-use crate::packed::{Against, Characters};
+use crate::packed::{Against, Characters, VisitRow};
 
 /// The samples are the [`columns`](Distances::columns); queries are numbered after them, and can
 /// be asked for as whole [`rows`](DistanceSource::rows).
@@ -96,7 +96,7 @@ impl Distances {
         from: &[usize],
         against: Against,
         workspace: &mut Workspace,
-        visit: &mut dyn FnMut(usize, &mut [f64], &[u32]) -> Result<()>,
+        visit: &mut VisitRow,
     ) -> Result<()> {
         let Workspace { block, packed: space, genotypes, distances, sites } = workspace;
         let gamma = self.subject.options.gamma;

@@ -9,7 +9,7 @@ use super::counts::PairCounts;
 use super::panel::PairCount;
 use super::sites::{Sites, WHOLE};
 use crate::Model;
-use crate::packed::Against;
+use crate::packed::{Against, VisitRow};
 
 /// So many rows are counted together.
 const ROWS_AT_ONCE: usize = 32;
@@ -82,7 +82,7 @@ impl GenotypeEngine {
         from: &[usize],
         against: Against,
         space: &mut GenotypeSpace,
-        visit: &mut dyn FnMut(usize, &mut [f64], &[u32]) -> Result<()>,
+        visit: &mut VisitRow,
     ) -> Result<()> {
         let GenotypeSpace { counts, distances, sites } = space;
         let placed =

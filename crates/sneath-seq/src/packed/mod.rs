@@ -72,6 +72,9 @@ pub(crate) struct PackedSpace {
     counts: Vec<Vec<u32>>,
 }
 
+/// Takes the place of a sample among those measured, its distances and its shared sites.
+pub(crate) type VisitRow<'a> = dyn FnMut(usize, &mut [f64], &[u32]) -> Result<()> + 'a;
+
 /// The samples that each of some others is measured against.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Against<'a> {
