@@ -6,6 +6,9 @@ use sneath_io::number;
 use sneath_matrix::Matrix;
 use sneath_tree::Tree;
 
+use crate::colors::level;
+use crate::letters::rounded;
+
 /// The distances between the tips of one tree.
 #[derive(Debug)]
 pub struct Heatmap<'a> {
@@ -15,10 +18,12 @@ pub struct Heatmap<'a> {
     largest: f64,
 }
 
-/// A heat map cut into columns.
+/// A heat map cut into rows and columns.
 pub(crate) struct Cells {
-    /// How many neighbouring tips each column averages.
+    /// How many neighbouring tips each row averages, and each column.
+    pub tips_in_row: usize,
     pub tips_in_column: usize,
+    pub rows: usize,
     pub columns: usize,
     /// Row by row, from 0 to 1; NaN where no distance is known.
     shades: Vec<f64>,
@@ -46,14 +51,26 @@ impl<'a> Heatmap<'a> {
         number::significant(format!("{:.3e}", self.largest).parse().unwrap_or(self.largest))
     }
 
-    /// Averages neighbouring tips into at most `most` columns, so that a picture grows with the
-    /// tips and not with their pairs.
-    pub(crate) fn cells(&self, most: usize) -> Cells {
-        let tips_in_column = self.taxa.len().div_ceil(most);
-        let columns = self.taxa.len().div_ceil(tips_in_column);
-        let mut sums = vec![(0.0, 0_u32); self.taxa.len() * columns];
+    /// The distance between two tips as a cell shows it, to the third digit of the largest.
+    pub(crate) fn number(&self, a: usize, b: usize) -> String {
+        let distance =
+            if a == b { 0.0 } else { self.matrix.distances.get(self.taxa[a], self.taxa[b]) };
+        if distance.is_nan() {
+            return "NA".to_owned();
+        }
+        rounded(distance, self.largest)
+    }
+
+    /// Averages neighbouring tips into at most so many rows and columns, so that a picture does
+    /// not grow with the number of pairs.
+    pub(crate) fn cells(&self, most_rows: usize, most_columns: usize) -> Cells {
+        let tips = self.taxa.len();
+        let [tips_in_row, tips_in_column] =
+            [most_rows, most_columns].map(|most| tips.div_ceil(most));
+        let [rows, columns] = [tips_in_row, tips_in_column].map(|each| tips.div_ceil(each));
+        let mut sums = vec![(0.0, 0_u32); rows * columns];
         let mut add = |row: usize, tip: usize, shade: f64| {
-            let (sum, count) = &mut sums[row * columns + tip / tips_in_column];
+            let (sum, count) = &mut sums[row / tips_in_row * columns + tip / tips_in_column];
             (*sum, *count) = (*sum + shade, *count + 1);
         };
         // In the matrix's own order, memory is read straight through.
@@ -70,16 +87,15 @@ impl<'a> Heatmap<'a> {
             }
         }
         let shades = sums.into_iter().map(|(sum, count)| sum / f64::from(count)).collect();
-        Cells { tips_in_column, columns, shades }
+        Cells { tips_in_row, tips_in_column, rows, columns, shades }
     }
 }
 
 impl Cells {
-    /// The cells of the tip at `row`, each as one of `levels` equal steps of distance.
+    /// The cells of `row`, each as one of `levels` equal steps of distance.
     pub fn levels(&self, row: usize, levels: usize) -> impl Iterator<Item = Option<usize>> {
-        let level = move |shade: f64| ((shade * levels as f64) as usize).min(levels - 1);
         let shades = &self.shades[row * self.columns..][..self.columns];
-        shades.iter().map(move |&shade| (!shade.is_nan()).then(|| level(shade)))
+        shades.iter().map(move |&shade| (!shade.is_nan()).then(|| level(shade, levels)))
     }
 
     /// What a reader must know of the columns, if they are not simply the tips.

@@ -51,7 +51,15 @@ pub fn cladogram(tree: &Tree) -> Depths {
 
 impl Depths {
     pub fn is_to_scale(&self) -> bool {
-        matches!(self.extent, Extent::Length(_))
+        self.length().is_some()
+    }
+
+    /// The branch length that a depth of 1 stands for, if the tree is to scale.
+    pub fn length(&self) -> Option<f64> {
+        match self.extent {
+            Extent::Length(length) => Some(length),
+            Extent::Levels(_) => None,
+        }
     }
 
     /// How much of `room` the tree should fill: a cladogram needs only `level` for each level.
@@ -64,7 +72,7 @@ impl Depths {
 
     /// The longest bar of 1, 2 or 5 times a power of ten that is at most a third of the tree.
     pub fn scale_bar(&self) -> Option<ScaleBar> {
-        let Extent::Length(height) = self.extent else { return None };
+        let height = self.length()?;
         let most = Some(height / 3.0).filter(|most| most.is_normal())?;
         let text = format!("{most:e}");
         let digit = match text.as_bytes()[0] {

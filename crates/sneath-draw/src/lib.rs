@@ -1,7 +1,7 @@
-//! Pictures of phylogenetic trees for terminals and as SVG.
+//! Pictures of phylogenetic trees and spanning networks: for terminals, as SVG and as web pages.
 //!
-//! A [`Figure`] says what is shown and where each node lies; [`text`] and [`svg`] render it.
-//! Output grows in proportion to the number of nodes, whatever the tree's shape.
+//! A [`Figure`] or a [`Network`] says what is shown, with its [`Annotations`]; [`text`], [`svg`]
+//! and [`html`] render it. Output grows no faster than the number of nodes, whatever the shape.
 //!
 //! ```
 //! use sneath_draw::{Figure, Options, text};
@@ -14,16 +14,23 @@
 //! # Ok::<(), sneath_error::Error>(())
 //! ```
 
+mod cause;
+mod clades;
+mod colors;
 mod figure;
-mod groups;
+mod geometry;
 mod heatmap;
+pub mod html;
 mod layout;
-mod palette;
+mod letters;
+mod metadata;
+mod network;
+mod scene;
 pub mod svg;
-mod table;
 pub mod text;
 
+pub use cause::DrawCause;
 pub use figure::{Figure, Options};
-pub use groups::Groups;
 pub use heatmap::Heatmap;
-pub use table::Table;
+pub use metadata::{Annotations, Groups, Matched, Palette, Table};
+pub use network::Network;

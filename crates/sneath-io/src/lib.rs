@@ -18,12 +18,10 @@ pub mod nexus;
 pub mod number;
 pub mod platform;
 mod progress;
-mod rows;
 pub mod table;
 pub mod unfinished;
 
 pub use input::Input;
 pub use kind::{Foreign, Kind, is_clustal_title};
 pub use progress::Progress;
-pub use rows::Rows;
 pub use sneath_error::{Error, Result};

@@ -9,8 +9,10 @@ use sneath_tree::NodeId;
 use unicode_width::UnicodeWidthStr;
 
 use self::branches::Sweep;
+use crate::colors::Color;
 use crate::heatmap::Cells;
-use crate::palette::Color;
+use crate::letters::printable;
+use crate::metadata::Key;
 use crate::{Figure, layout};
 
 /// Names are never cut, so a tree is not squeezed below this many columns to make room for them.
@@ -54,8 +56,14 @@ const ASCII: Alphabet = Alphabet {
 /// Draws `figure`, a row or two for each tip.
 pub fn write(out: &mut impl Write, figure: &Figure, style: Style) -> io::Result<()> {
     let alphabet = if style.ascii { &ASCII } else { &UNICODE };
-    let cells = figure.heatmap.as_ref().map(|heatmap| heatmap.cells(style.width.div_ceil(2)));
+    let cells = figure
+        .heatmap
+        .as_ref()
+        .map(|heatmap| heatmap.cells(usize::MAX, style.width.div_ceil(2).max(1)));
     let page = Page { figure, style, alphabet, cells };
+    if !figure.annotations.title.is_empty() {
+        writeln!(out, "{}\n", printable(&figure.annotations.title))?;
+    }
     let scale = page.scale();
     page.write_tree(out, scale)?;
     page.write_keys(out, scale)
@@ -88,10 +96,23 @@ impl Page<'_> {
 
     /// The columns that `node` and its label take.
     fn width_from(&self, node: NodeId) -> usize {
-        let group = self.figure.groups.as_ref().and_then(|groups| groups.of(node));
-        let lead = if self.figure.tree.is_tip(node) { "+- " } else { "+" };
-        let bracketed = group.map_or(0, |group| group.name.width() + " []".len());
-        lead.len() + self.figure.label(node).width() + bracketed
+        if self.figure.tree.is_tip(node) {
+            "+- ".len() + self.words(node).map(|(word, _)| word.width()).sum::<usize>()
+        } else {
+            "+".len() + self.figure.label(node).width()
+        }
+    }
+
+    /// What follows a tip, with its colours: the name, the labels and the groups.
+    fn words(&self, tip: NodeId) -> impl Iterator<Item = (String, Option<Color>)> {
+        let (annotations, sample) = (&self.figure.annotations, self.figure.samples(tip).start);
+        let name = annotations.caption(&self.figure.label(tip), sample);
+        let color = annotations.tracks.first().and_then(|track| track.color(sample));
+        let known =
+            annotations.tracks.iter().filter(move |track| track.groups.rank(sample).is_some());
+        let groups = known
+            .map(move |track| (format!(" [{}]", track.groups.text(sample)), track.color(sample)));
+        [(name, color)].into_iter().chain(groups)
     }
 
     fn write_tree(&self, out: &mut impl Write, scale: f64) -> io::Result<()> {
@@ -110,7 +131,9 @@ impl Page<'_> {
             line.clear();
             line.extend(cells.iter().map(|&cell| self.alphabet.lines[usize::from(cell)]));
             if tree.is_tip(node) {
-                self.push_name(&mut line, node);
+                line.push(' ');
+                self.words(node)
+                    .for_each(|(word, color)| self.push_colored(&mut line, color, &word));
                 if let Some(cells) = &self.cells {
                     line.extend(std::iter::repeat_n(' ', last_end + 1 - end(node)));
                     self.push_shades(&mut line, cells, tips_drawn);
@@ -125,21 +148,8 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn push_name(&self, line: &mut String, tip: NodeId) {
-        let name = self.figure.label(tip);
-        line.push(' ');
-        match self.figure.groups.as_ref().and_then(|groups| groups.of(tip)) {
-            Some(group) => {
-                self.push_colored(line, group.marker.color, &format!("{name} [{}]", group.name));
-            }
-            None => line.push_str(&name),
-        }
-    }
-
-    fn push_colored(&self, line: &mut String, color: Color, text: &str) {
-        if !self.style.escapes {
-            return line.push_str(text);
-        }
+    fn push_colored(&self, line: &mut String, color: Option<Color>, text: &str) {
+        let Some(color) = color.filter(|_| self.style.escapes) else { return line.push_str(text) };
         // The nearest of the 6 x 6 x 6 colours that nearly every terminal has.
         let [red, green, blue] = color.0.map(|value| value.saturating_sub(35) / 40);
         let _ = write!(line, "\x1b[38;5;{}m{text}\x1b[0m", 16 + 36 * red + 6 * green + blue);
@@ -168,14 +178,25 @@ impl Page<'_> {
             keys.push(format!("distance: 0 {shades} {}", heatmap.largest()));
             keys.extend(cells.caveat());
         }
-        if let Some(groups) = &self.figure.groups {
-            keys.extend((!groups.title.is_empty()).then(|| format!("{}:", groups.title)));
-            for (marker, text) in groups.legend() {
-                let mut line = "  ".to_owned();
-                self.push_colored(&mut line, marker.color, &text);
-                keys.push(line);
-            }
+        for track in &self.figure.annotations.tracks {
+            let title = &track.groups.title;
+            keys.extend((!title.is_empty()).then(|| format!("{title}:")));
+            keys.extend(track.legend().into_iter().map(|key| self.legend_line(key)));
         }
         if keys.is_empty() { Ok(()) } else { writeln!(out, "\n{}", keys.join("\n")) }
+    }
+
+    fn legend_line(&self, key: Key) -> String {
+        let mut line = "  ".to_owned();
+        match key {
+            Key::Swatch(color, text) => self.push_colored(&mut line, color, &text),
+            Key::Scale(ramp, ticks) => {
+                for (share, text) in ticks {
+                    line.push_str(if share > 0.0 { " < " } else { "" });
+                    self.push_colored(&mut line, Some(ramp.at(share)), &text);
+                }
+            }
+        }
+        line
     }
 }

@@ -4,7 +4,7 @@ use sneath_error::Result;
 use sneath_io::Input;
 
 use super::{Listing, Pair, spanning_forest};
-use crate::{ClosePairs, Taxa};
+use crate::{ClosePairs, Hints, Taxa};
 
 /// The samples and pairs of one data set, whether it came as a list or as a matrix.
 ///
@@ -13,7 +13,7 @@ use crate::{ClosePairs, Taxa};
 /// use sneath_matrix::pairs::{Pair, PairList};
 ///
 /// let input = Input::from_bytes("pairs.tsv", "x\ty\t2\ny\tz\t1\nx\tz\t3\n")?;
-/// let list = PairList::read(input).next().unwrap()?;
+/// let list = PairList::read(input, Default::default()).next().unwrap()?;
 /// assert_eq!(list.spanning_forest(), [Pair::new(1, 2, 1.0), Pair::new(0, 1, 2.0)]);
 /// # Ok::<(), sneath_error::Error>(())
 /// ```
@@ -29,8 +29,8 @@ pub struct PairList {
 
 impl PairList {
     /// The data sets of `input`. A pair whose distance is missing is left out.
-    pub fn read(input: Input) -> impl Iterator<Item = Result<Self>> + Send {
-        let mut reader = ClosePairs::new(input).accept_missing(true);
+    pub fn read(input: Input, hints: Hints) -> impl Iterator<Item = Result<Self>> + Send {
+        let mut reader = ClosePairs::new(input).hints(hints).accept_missing(true);
         std::iter::from_fn(move || {
             let mut pairs = Vec::new();
             let keep = |a, b, distance| pairs.push(Pair::new(a, b, distance));

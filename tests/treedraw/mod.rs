@@ -1,5 +1,9 @@
 //! `treedraw`.
 
+mod metadata;
+mod network;
+mod page;
+
 use crate::support::{assert_reads_every_form, assert_refuses_every_fault, sh, sh_with};
 
 const TREE: &str = "((A:1,B:2)90:1,(C:1,D:3):1);";
@@ -111,50 +115,6 @@ fn an_overview_fits_a_page() {
 }
 
 #[test]
-fn tables_are_read_as_people_save_them() {
-    let expected = draw(&color(r"name\tward\nA\tx\nB\tx\nC\ty\nD\t\n", ""), TREE);
-    assert!(expected.contains("A [x]\n") && expected.contains(" D\n"), "{expected}");
-    assert!(expected.ends_with("ward:\n  x (2)\n  y (1)\n"), "{expected}");
-    for (table, column) in [
-        (r"Wards;\r\n\r\nname;ward\r\nA; x\r\nB;x\r\n;\r\nC;y\r\nD;\r\nZ;z\r\n", ""),
-        (r#""","name","ward"\n"1","A","x"\n"2","B","x"\n"3","C","y"\n"4","D",""\n"#, ""),
-        (r"age\tward\nA\t1\tx\nB\t2\tx\nC\t3\ty\nD\t4\t\n", ":ward"),
-        (r"ward,age,name\nx,1,A\nx,2,B\ny,3,C\n,4,D\nx,1,A\n", ":Ward"),
-    ] {
-        assert_eq!(draw(&color(table, column), TREE), expected, "{table}");
-    }
-    assert!(draw(&color(r"A\tx\nB\ty\n", ""), TREE).contains("A [x]"));
-}
-
-#[test]
-fn faulty_tables_and_matrices_are_refused() {
-    let refused = |options: &str, words: &[&str]| {
-        sh_with(&format!("treedraw {options}"), TREE).refused(words);
-    };
-    refused(&color(r"name\tward\nA\tx\n", ":age"), &["'age'", "'ward'"]);
-    refused(&color(r"name\tward\nA\tx\nA\ty\n", ""), &[":3:", "'A'", "twice"]);
-    refused(&color(r"name\tward\nZ\tx\n", ""), &["no tip", "'A'"]);
-    refused(&color(r"name,ward\nA,x\nB,Lyon, FR\n", ""), &[":3:", "3 cells"]);
-    refused(&color(r"name,ward\r\nA,x\r\nB,Lyon, FR\r\n", ""), &[":3:", "3 cells"]);
-    refused(&color(r"name\nA\n", ""), &["column of groups"]);
-    let cut = r"name\t5\nA\t1\n\ndistclust failed: the output above is incomplete\n";
-    refused(&color(cut, ""), &["incomplete"]);
-    refused(r"--heatmap <(printf '2\nA\nB 1\n')", &["'C'", "matrix"]);
-    refused("--layout circular", &["-O svg"]);
-    refused("-o tree.png", &["SVG"]);
-    refused("-w 0", &["width"]);
-}
-
-#[test]
-fn groups_beyond_the_markers_are_named() {
-    let table: String = (0..40).map(|tip| format!(r"t{tip}\tg{tip}\n")).collect();
-    let svg = draw(&format!("-O svg {}", color(&table, "")), &ladder(40));
-    for text in ["t35", "t36 [g36]", "g35 (1)", "4 more groups (4)"] {
-        assert!(texts(&svg).contains(&text), "{text}");
-    }
-}
-
-#[test]
 fn a_heat_map_follows_the_tips() {
     let matrix = r"<(printf '4\nC\nZ 99\nA 10 99\nB 5 99 3\n')";
     let picture = draw(&format!("-O ascii --heatmap {matrix}"), "((A,B),C);");
@@ -182,4 +142,75 @@ fn every_form_of_tree_is_read_and_every_fault_refused() {
     let tool = "treedraw --no-supports --cladogram";
     assert_reads_every_form(tool, "tree", "expected.nwk", |a, b| names(a) == names(b));
     assert_refuses_every_fault("treedraw", "tree");
+}
+
+#[test]
+fn supports_are_found_in_comments() {
+    let expected = draw("", "((A:1,B:1)91:1,(C:1,D:1)55:1,E:2);");
+    assert!(expected.contains("91") && expected.contains("55"));
+    assert_eq!(draw("faults/comment-supports.nwk", ""), expected);
+    for key in ["&prob=", "&posterior=", "&&NHX:B="] {
+        assert_eq!(
+            draw("", &format!("((A:1,B:1)[{key}91]:1,(C:1,D:1):1[{key}55],E:2);")),
+            expected
+        );
+    }
+}
+
+#[test]
+fn weak_supports_can_be_left_out_and_the_rest_shown_alone() {
+    let tree = "((A,B)91,(C,D)55,(E,F)Apes);";
+    for layout in LAYOUTS {
+        let shown = |options| {
+            let svg = draw(&format!("-O svg --layout {layout} {options}"), tree);
+            texts(&svg).join(" ")
+        };
+        assert_eq!(shown("--min-support 91"), "A B C D E F 91 Apes");
+        assert_eq!(shown("--no-names"), "91 55 Apes");
+        assert_eq!(shown("--overview --min-support 70"), "91 Apes");
+    }
+    sh_with("treedraw --min-support 0.7", tree).refused(&["70"]);
+}
+
+#[test]
+fn a_huge_tree_is_merged_into_a_small_overview() {
+    let tree = ladder(150_000);
+    for layout in LAYOUTS {
+        let run = sh_with(&format!("treedraw -O svg --layout {layout}"), &tree);
+        assert!(run.stderr.contains("--all-names"), "{}", run.stderr);
+        let svg = run.ok();
+        assert!((1000..150_000).contains(&svg.matches('M').count()), "{layout}");
+        assert_eq!(texts(&svg).len(), 1);
+    }
+    assert!(draw("-O svg --all-names --no-supports", &tree).contains(">t149999<"));
+}
+
+#[test]
+fn a_small_heat_map_gives_its_numbers() {
+    let matrix = r"<(printf '3\nA\nB 0.123456\nC 0.5 NA\n')";
+    let svg = draw(&format!("-O svg --heatmap {matrix}"), "((A,B),C);");
+    assert_eq!(texts(&svg)[3..12], ["0", "0.123", "0.5", "0.123", "0", "NA", "0.5", "NA", "0"]);
+}
+
+#[test]
+fn the_gallery_shows_what_its_commands_draw() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let gallery = std::fs::read_to_string(root.join("docs/gallery.md")).unwrap();
+    let commands: Vec<_> =
+        gallery.split("```sh\n").skip(1).filter_map(|rest| rest.split_once("\n```")).collect();
+    assert!(commands.len() > 5);
+    for (command, _) in commands {
+        let (command, file) = command.rsplit_once(" -o ").unwrap();
+        let format = file.rsplit('.').next().unwrap();
+        let drawn = crate::support::sh_in(
+            &root.join("examples/data"),
+            &format!("{command} -O {format}"),
+            "",
+        )
+        .ok();
+        if format == "svg" {
+            let shown = std::fs::read_to_string(root.join("docs/gallery").join(file)).unwrap();
+            assert!(drawn == shown, "docs/gallery/{file} is stale: run its command again");
+        }
+    }
 }
