@@ -10,7 +10,7 @@ ALIGNMENT ?= ../data/rrna.fasta
 OUTGROUP ?= Methanococcus
 MODEL ?= tn93
 REPLICATES ?= 100
-SUPPORT ?= 50
+SUPPORT ?= 70
 NAMES ?=
 OUT ?= results
 

@@ -220,6 +220,5 @@ impl Parser<'_> {
 }
 
 fn line_ends(text: &[u8]) -> u64 {
-    let is_end = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
-    memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u64
+    memchr::memchr_iter(b'\n', text).count() as u64
 }

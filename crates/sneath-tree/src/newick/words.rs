@@ -31,7 +31,7 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         let piece = self.piece();
         match self.peek() {
-            Some(b'\n' | b'\r') => self.wrapped_word(start),
+            Some(b'\n') => self.wrapped_word(start),
             _ => piece.trim_ascii_end().into(),
         }
     }
@@ -60,14 +60,13 @@ impl<'a> Cursor<'a> {
     /// next line is indented, or if the word has its line to itself.
     fn continuation(&self, start: usize) -> Option<usize> {
         let (before, rest) = self.text.split_at(self.at);
-        let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| rest.starts_with(ending))?;
-        let below = rest.split(ending).nth(1).filter(|line| !line.is_empty())?;
-        let mut upwards = before.rsplit(ending);
+        let below = rest.strip_prefix('\n')?.lines().next().filter(|line| !line.is_empty())?;
+        let mut upwards = before.rsplit('\n');
         let (line, neighbour) = (upwards.next()?, upwards.next().unwrap_or(below));
         let is_alone = line.trim_ascii_start().len() == self.at - start;
         let is_indented = below.as_bytes()[0].is_ascii_whitespace();
         let is_cut = line.len() == neighbour.len() || !(is_alone || is_indented);
-        is_cut.then_some(self.at + ending.len())
+        is_cut.then_some(self.at + 1)
     }
 
     /// Consumes a quoted word, in which a doubled quote stands for one.
@@ -76,7 +75,7 @@ impl<'a> Cursor<'a> {
         self.at += 1;
         loop {
             let rest = &self.text[self.at..];
-            let length = memchr::memchr3(quote, b'\n', b'\r', rest.as_bytes());
+            let length = memchr::memchr2(quote, b'\n', rest.as_bytes());
             word.push_str(&rest[..length.unwrap_or(0)]);
             self.at += length.unwrap_or(rest.len());
             if self.peek() == Some(quote) {
@@ -121,9 +120,9 @@ pub fn is_plain(text: &str) -> bool {
 
 #[inline]
 pub fn is_mark(byte: u8) -> bool {
-    matches!(byte, b'(' | b')' | b',' | b':' | b';' | b'[' | b']' | b'\n' | b'\r')
+    matches!(byte, b'(' | b')' | b',' | b':' | b';' | b'[' | b']' | b'\n')
 }
 
 pub fn first_line(text: &str) -> String {
-    excerpt(text.split(['\n', '\r']).next().unwrap_or_default().as_bytes())
+    excerpt(text.lines().next().unwrap_or_default().as_bytes())
 }

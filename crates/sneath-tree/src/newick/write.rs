@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn runs_join_to_the_text_of_one_pass() {
-        // Numbers that follow a whole length need quotes, and one of them meets each cut.
+        // Numbers that follow a whole length need quotes, and the third cut would fall on one.
         let clades = (0..RUN_NODES).map(|n| format!("(a{n}:1,'{n}')"));
         let text = format!("({});", clades.format(","));
         let tree: Tree = text.parse().unwrap();

@@ -26,14 +26,8 @@ pub struct Between {
 impl Between {
     /// Consumes everything before the next tree's text; false if there is none.
     pub fn skip_to_tree(&mut self, input: &mut Input, weight: &mut Option<Weight>) -> Result<bool> {
-        // `cat` leaves the byte-order marks of later files in the stream.
-        const MARK: &[u8] = "\u{feff}".as_bytes();
         while let Some(next) = skip_comments(input, weight)? {
-            let skipped = match next {
-                b'(' => 0,
-                _ if input.peek(MARK.len())?.starts_with(MARK) => MARK.len(),
-                _ => self.skippable_line(input)?,
-            };
+            let skipped = if next == b'(' { 0 } else { self.skippable_line(input)? };
             if skipped == 0 {
                 self.due = self.due.map(|due| due.saturating_sub(1));
                 return Ok(true);
@@ -52,7 +46,7 @@ impl Between {
     fn skippable_line(&mut self, input: &mut Input) -> Result<usize> {
         let place = input.line();
         let unread = input.peek(LOOKAHEAD)?;
-        let length = memchr::memchr2(b'\n', b'\r', unread).unwrap_or(unread.len());
+        let length = memchr::memchr(b'\n', unread).unwrap_or(unread.len());
         if length >= LOOKAHEAD {
             return Ok(0);
         }

@@ -40,7 +40,7 @@ pub struct Reader {
 enum Form {
     Undetected,
     Newick(Between),
-    Nexus(TreesBlocks),
+    Nexus(Box<TreesBlocks>),
     Finished,
 }
 
@@ -122,8 +122,7 @@ fn detect(input: &mut Input, weight: &mut Option<Weight>) -> Result<Form> {
         return newick;
     }
     let kind = Kind::of(input)?;
-    let lines =
-        input.peek(1)?.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii);
+    let lines = input.peek(1)?.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let first = lines.clone().next().unwrap_or_default();
     let is_lone_tip = memchr::memchr(b';', first).is_some_and(|at| at + 1 == first.len());
     // A lone tip may be called `#NEXUS_1`.
@@ -133,7 +132,7 @@ fn detect(input: &mut Input, weight: &mut Option<Weight>) -> Result<Form> {
     };
     let content = lines.clone().find(|line| !is_heading(line)).unwrap_or_default();
     match kind {
-        Kind::Nexus if !is_lone_tip || has_block() => Ok(Form::Nexus(TreesBlocks::default())),
+        Kind::Nexus if !is_lone_tip || has_block() => Ok(Form::Nexus(Box::default())),
         _ if kind == Kind::Tree || is_lone_tip || content.starts_with(b"(") => newick,
         _ => Err(kind.mismatch(input, "a tree")),
     }
