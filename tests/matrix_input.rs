@@ -93,6 +93,10 @@ fn messages_name_the_option_that_helps() {
     ] {
         sh(&format!("distconv cases/matrix/refuse/{file}")).refused(&[option]);
     }
+    for profiles in ["mlst-marks.tsv", "snp-table.tsv"] {
+        let message = sh(&format!("nj faults/{profiles}")).refused(&[]);
+        assert!(!message.contains("--"), "{message}");
+    }
     sh("distconv cases/matrix/refuse/ragged-long.phy").refused(&["ragged-long.phy:4:", "Ypestis"]);
 }
 

@@ -1,5 +1,5 @@
 //! What every sneath reader and writer shares: opening text, telling what it holds, tables, limits,
-//! numbers as text, and a count of the work done.
+//! numbers as text, the signs of unfinished output, and a count of the work done.
 //!
 //! ```
 //! use sneath_io::Input;

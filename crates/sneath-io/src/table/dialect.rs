@@ -1,6 +1,6 @@
 //! Which delimiter a table uses.
 
-use super::formula::is_formula;
+use super::cell::is_formula;
 
 /// How a table parts its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

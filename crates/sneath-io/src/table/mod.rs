@@ -14,17 +14,17 @@
 //! # Ok::<(), sneath_error::Error>(())
 //! ```
 
+mod cell;
 mod dialect;
-mod formula;
 mod names;
 mod reader;
 mod records;
 mod row;
 mod splitter;
 
+pub use cell::{guard, write_quoted};
 pub use dialect::Dialect;
 pub(crate) use dialect::lines;
-pub use formula::guard;
 pub use names::{read_names, read_names_or_ids};
 pub use reader::{Reader, Table, Width, is_remark, lacks_corner};
 pub use row::Row;

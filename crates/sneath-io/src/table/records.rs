@@ -99,7 +99,7 @@ impl<'a> Records<'a> {
 }
 
 /// The length of the cell that starts `text`, if it is short, whole and not quoted, as allele
-/// calls are. Sparing those the parser halves the time.
+/// calls are. The parser would take longer to start than to read it.
 #[inline]
 fn plain_length(text: &[u8], delimiter: u8) -> Option<usize> {
     let ends_cell = |&byte: &u8| byte == delimiter || byte == b'\n';

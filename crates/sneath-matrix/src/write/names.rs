@@ -28,7 +28,7 @@ pub(super) fn write_nexus(out: &mut Vec<u8>, name: &str) {
 #[inline]
 fn write_cell(out: &mut Vec<u8>, name: &str, quote: bool) {
     if quote || name.starts_with(' ') || name.ends_with(' ') {
-        out.extend_from_slice(format!("\"{}\"", name.replace('"', "\"\"")).as_bytes());
+        table::write_quoted(out, name);
     } else {
         out.extend_from_slice(name.as_bytes());
     }

@@ -202,7 +202,10 @@ fn headed_pairs(evidence: &Evidence) -> Option<(Fit, Table)> {
 
 fn bare_pairs(evidence: &Evidence) -> Option<(Fit, Table)> {
     let (rows, first) = (evidence.rows, &evidence.rows[0]);
-    let is_pair = first.len() > 2 && is_value(first.at(2)) && !first.at(0).is_empty();
+    let has_distance = |row: &Cells| row.len() > 2 && is_value(row.at(2));
+    // A name may start with #, but so may the header of some other table.
+    let is_header = first.at(0).starts_with(b"#") && !rows.iter().take(2).all(has_distance);
+    let is_pair = has_distance(first) && !first.at(0).is_empty() && !is_header;
     // A table of clusters is headed by `name` and its thresholds.
     let is_surely_pair = first.len() == 3 && first.at(0) != b"name" && !evidence.follows_title;
     (is_pair && !evidence.needs_header && (is_surely_pair || !is_other_table(rows)))
@@ -213,6 +216,8 @@ fn bare_pairs(evidence: &Evidence) -> Option<(Fit, Table)> {
 fn is_other_table(rows: &[Cells]) -> bool {
     let is_mash = |row: &Cells| row.len() == 5 && row.at(4).contains(&b'/');
     rows.iter().all(|row| {
-        is_number(row.at(1)) && (!is_number(row.at(0)) || row.len() > 3 && !is_mash(row))
+        row.len() > 1
+            && is_value(row.at(1))
+            && (!is_number(row.at(0)) || row.len() > 3 && !is_mash(row))
     })
 }

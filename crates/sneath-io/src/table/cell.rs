@@ -1,4 +1,4 @@
-//! Keeping text as text in a spreadsheet.
+//! Writing a cell so that it reads back as the same text, in a spreadsheet too.
 
 use std::borrow::Cow;
 
@@ -10,6 +10,16 @@ use std::borrow::Cow;
 /// ```
 pub fn guard(text: &str) -> Cow<'_, str> {
     if is_formula(text.as_bytes()) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Appends `text` in double quotes, with its own doubled.
+pub fn write_quoted(out: &mut Vec<u8>, text: &str) {
+    out.push(b'"');
+    let start = out.len();
+    out.resize(start + 2 * text.len(), 0);
+    let (_, _, written) = csv_core::quote(text.as_bytes(), &mut out[start..], b'"', b'"', true);
+    out.truncate(start + written);
+    out.push(b'"');
 }
 
 /// Apostrophes are looked past, so that taking one off gives back exactly the text.
