@@ -3,8 +3,11 @@ bionj\t'Weights distances by their variance; better when they are long'
 bme\t'Balanced minimum evolution: improves the nj tree by NNI and SPR moves'"
 complete -c nj -l negative -d 'What to do with negative branch lengths' -r -f -a "keep\t'Write them as computed'
 zero\t'Write 0, and shorten the sister branch as much'"
+complete -c nj -l column -d 'Take a list\'s distances from the column NAME' -r
+complete -c nj -l names -d 'Name the rows of a matrix of bare numbers' -r -F
 complete -c nj -s o -l output -d 'Write to FILE, replacing it only on success' -r -F
 complete -c nj -s j -l threads -d 'Threads to use [default: all available]' -r
+complete -c nj -l memory -d 'Take SIZE of memory to be available, such as 64G [default: what the system says]' -r
 complete -c nj -l missing -d 'Accept NA cells and absent pairs (NJ*, BIONJ*)'
 complete -c nj -l collapse -d 'Turn inner branches of length zero into polytomies'
 complete -c nj -l compact -d 'Hold 4 bytes a pair instead of 8'
