@@ -93,10 +93,8 @@ fn messages_name_the_option_that_helps() {
     ] {
         sh(&format!("distconv cases/matrix/refuse/{file}")).refused(&[option]);
     }
-    for profiles in ["mlst-marks.tsv", "snp-table.tsv"] {
-        let message = sh(&format!("nj faults/{profiles}")).refused(&[]);
-        assert!(!message.contains("--"), "{message}");
-    }
+    sh("nj faults/mlst-marks.tsv").refused(&["seqdist"]);
+    assert!(!sh("nj faults/snp-table.tsv").refused(&[]).contains("--similarity"));
     sh("distconv cases/matrix/refuse/ragged-long.phy").refused(&["ragged-long.phy:4:", "Ypestis"]);
 }
 
@@ -108,7 +106,7 @@ fn the_output_of_a_failed_tool_is_refused() {
             let text =
                 format!("{}\nseqdist failed: the output above is incomplete\n", &whole[..cut]);
             sh_with("distconv", &text).refused(&["failed", "incomplete"]);
-            sh_with("distclust -t 1", &text).refused(&["failed", "incomplete"]);
+            sh_with("distclust -t 0.1", &text).refused(&["failed", "incomplete"]);
         }
     }
 }

@@ -40,6 +40,10 @@ fn on_matrix(cause: ReadCause) -> Option<String> {
         ReadCause::SeveralColumns => {
             "choose one with --column NAME, or head only that one 'distance'"
         }
+        ReadCause::UnmarkedColumns => {
+            "if these are pairs, choose one with --column NAME or head it 'distance'; \
+             seqdist reads allele profiles"
+        }
         ReadCause::NoColumns => "drop --column",
         ReadCause::OtherRowNames => {
             "rows and columns need the same names (in R, check.names = FALSE keeps them); \

@@ -55,6 +55,8 @@ pub enum ReadCause {
     AlreadyNamed,
     /// Several columns may hold the distances, and [`Hints::column`] names none.
     SeveralColumns,
+    /// No heading speaks of distances, so it may be no list of pairs at all.
+    UnmarkedColumns,
     /// [`Hints::column`] is set for a data set that is no list of pairs with a header.
     NoColumns,
     /// The rows are not named as the columns are, as in a table of profiles.

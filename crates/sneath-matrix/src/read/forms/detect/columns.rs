@@ -85,13 +85,13 @@ impl<'a> PairHeader<'a> {
             self.headed(|heading| heading.eq_ignore_ascii_case(b"value")).collect(),
             self.headed(is_similarity).take(1).collect(),
         ];
-        let columns = match marked.into_iter().find(|columns| !columns.is_empty()) {
-            Some(columns) => columns,
-            None => self.unmarked()?,
+        let (columns, cause) = match marked.into_iter().find(|columns| !columns.is_empty()) {
+            Some(columns) => (columns, ReadCause::SeveralColumns),
+            None => (self.unmarked()?, ReadCause::UnmarkedColumns),
         };
         columns.iter().copied().exactly_one().map_err(|several| {
             Error::new(format!("any of {} may hold the distances", self.listed(several)))
-                .because(ReadCause::SeveralColumns)
+                .because(cause)
         })
     }
 
