@@ -19,7 +19,7 @@ const CONVENTIONS: [(&str, &str); 4] = [
         "Input",
         "A tool reads its files in order, or standard input if there is none or the name is -. \
         Input is a stream of alignments, matrices or trees, and each gives one result. The format \
-        is detected from the content, and gzip and zstd are read directly.",
+        is detected from the content, and gzip, zstd and xz are read directly.",
     ),
     (
         "Output",
