@@ -10,13 +10,14 @@ use sneath_machine::simd;
 use crate::support::{data, sh, sh_in, sh_with};
 
 /// Each tool with what it needs to succeed, and a file that it reads.
-const TOOLS: [(&str, &str); 12] = [
+const TOOLS: [(&str, &str); 13] = [
     ("counttrees", "reference/input/example4.tsv"),
     ("distclust -t 1", "reference/input/example4.tsv"),
     ("distconv", "reference/input/example4.tsv"),
     ("nj", "reference/input/example4.tsv"),
     ("reroot", "reference/input/mammals20.nwk"),
     ("seqdist", "reference/input/mammals8.fasta"),
+    ("seqtree", "reference/input/mammals8.fasta"),
     ("treecompare", "reference/input/compare5.nwk"),
     ("treedraw", "reference/input/mammals20.nwk"),
     ("treeedit", "reference/input/mammals20.nwk"),

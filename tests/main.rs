@@ -16,6 +16,7 @@ mod output;
 mod pair_lists;
 mod reroot;
 mod seqdist;
+mod seqtree;
 mod support;
 mod tree_input;
 mod tree_interoperation;

@@ -47,6 +47,10 @@ struct Options {
     /// Also write the tree that the workload is made from
     #[arg(long, value_name = "FILE")]
     true_tree: Option<PathBuf>,
+
+    /// Give the true tree's branches the changes that fell on them, so that those with none are 0
+    #[arg(long, requires = "true_tree")]
+    realised: bool,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -134,10 +138,14 @@ impl Options {
         let random = &mut Random::seed_from_u64(self.seed);
         let mut tree = self.tree(random);
         let tips = trees::name_tips(&mut tree, random);
-        if let Some(path) = &self.true_tree {
-            fs::write(path, format!("{tree}\n"))?;
-        }
-        let mut evolve = |molecule| samples::write(out, &tree, &tips, molecule, sites, random);
+        let keep = |tree: &Tree| {
+            self.true_tree.iter().try_for_each(|path| fs::write(path, format!("{tree}\n")))
+        };
+        keep(&tree)?;
+        let mut evolve = |molecule| {
+            let realised = samples::write(out, &tree, &tips, molecule, sites, random)?;
+            if self.realised { keep(&realised) } else { Ok(()) }
+        };
         match self.workload {
             Workload::Diverse | Workload::Unbalanced | Workload::Long => evolve(Molecule::Gene),
             Workload::Fragments => evolve(Molecule::Fragment),

@@ -46,7 +46,8 @@ struct Mutation {
     change: u32,
 }
 
-/// Writes the samples of `tips`, as FASTA or as a table of profiles.
+/// Writes the samples of `tips`, as FASTA or as a table of profiles. Returns the tree with each
+/// branch as long as its mutations make it.
 pub fn write(
     out: &mut impl Write,
     tree: &Tree,
@@ -54,7 +55,7 @@ pub fn write(
     molecule: Molecule,
     sites: usize,
     random: &mut Random,
-) -> io::Result<()> {
+) -> io::Result<Tree> {
     let root = molecule.root(sites, random);
     let mutations = molecule.mutations(tree, sites, random);
     if molecule == Molecule::Alleles {
@@ -74,7 +75,11 @@ pub fn write(
         molecule.format(&mut text, tree.label(tip), &sample);
         out.write_all(&text)?;
     }
-    Ok(())
+    let mut realised = tree.clone();
+    for (node, _) in tree.branches() {
+        realised.set_length(node, Some(mutations[node].len() as f64 / sites as f64));
+    }
+    Ok(realised)
 }
 
 impl Molecule {

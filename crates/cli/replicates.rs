@@ -1,5 +1,8 @@
 //! The options for bootstrap replicates, and for sharing work among machines.
 
+use sneath_error::Result;
+use sneath_seq::Distances;
+
 use crate::shard::Shard;
 
 const MAX_REPLICATES: u64 = 1_000_000;
@@ -25,4 +28,22 @@ pub struct Replicates {
     /// joins them into the whole output, byte for byte.
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+}
+
+impl Replicates {
+    /// The `data_sets`, of which there must be just one if it is to be divided.
+    pub fn shardable(
+        &self,
+        mut data_sets: impl Iterator<Item = Result<Distances>>,
+    ) -> impl Iterator<Item = Result<Distances>> {
+        std::iter::from_fn(move || {
+            let first = data_sets.next()?;
+            let second =
+                if self.shard.is_some() && first.is_ok() { data_sets.next() } else { None };
+            let refuse = |second: Distances| {
+                Err(second.error("--shard divides one alignment, and this is another"))
+            };
+            Some(second.map_or(first, |second| second.and_then(refuse)))
+        })
+    }
 }

@@ -6,6 +6,7 @@ mod inference;
 mod input;
 mod outbreak;
 mod samples;
+mod seqtree;
 mod trees;
 
 use sneath_error::Error;
@@ -17,6 +18,7 @@ const ADVISERS: &[fn(&Error, &str) -> Option<String>] = &[
     trees::advice,
     outbreak::advice,
     samples::advice,
+    seqtree::advice,
     inference::advice,
 ];
 

@@ -5,6 +5,7 @@ pub mod distconv;
 pub mod nj;
 pub mod reroot;
 pub mod seqdist;
+pub mod seqtree;
 pub mod treecompare;
 pub mod treedraw;
 pub mod treeedit;

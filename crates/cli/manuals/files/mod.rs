@@ -30,6 +30,7 @@ pub fn entries() -> Vec<Entry> {
         Entry::of::<tools::nj::Nj>(),
         Entry::of::<tools::upgma::Upgma>(),
         Entry::of::<tools::treesupport::Treesupport>(),
+        Entry::of::<tools::seqtree::Seqtree>(),
         Entry::of::<tools::reroot::Reroot>(),
         Entry::of::<tools::treeedit::Treeedit>(),
         Entry::of::<tools::treecompare::Treecompare>(),

@@ -154,6 +154,11 @@ impl Distances {
         self.subject.origin.error(message)
     }
 
+    /// Says of an error that it is about these samples.
+    pub fn blame(&self, error: Error) -> Error {
+        self.subject.origin.blame(error)
+    }
+
     /// The model in use.
     pub fn model(&self) -> Model {
         self.subject.model

@@ -57,6 +57,14 @@ impl Characters<'_> {
         self.0.plan.coding.states().is_empty()
     }
 
+    /// The number of columns.
+    pub fn sites(&self) -> usize {
+        match &*self.0.store {
+            Store::Dense(dense) => dense.sites,
+            Store::Sparse(sparse) => sparse.reference.len(),
+        }
+    }
+
     /// For each column, how many of `samples` lack it.
     pub fn lacking(&self, samples: &[usize]) -> Vec<u32> {
         self.0.store.lacking(samples)

@@ -1,0 +1,94 @@
+//! What every node of a window hears from each of its neighbours.
+
+use super::columns::{Columns, End, Message};
+use super::fitter::Fitter;
+use crate::patch::Patch;
+
+/// A window starts with equal branches that add up to this many times its varying columns.
+const FIRST_GUESS: f32 = 1.5;
+
+/// Buffers that one thread reuses from window to window, by node.
+#[derive(Debug, Default)]
+pub(super) struct Messages {
+    /// What it says to its parent.
+    rising: Vec<Message>,
+    /// What it hears from its parent. A tip has no use for that.
+    falling: Vec<Message>,
+}
+
+/// A window with branch lengths and the messages along its branches.
+pub(super) struct Gossip<'a, const STATES: usize> {
+    pub fitter: Fitter<'a, STATES>,
+    pub patch: &'a mut Patch,
+    messages: &'a mut Messages,
+    lengths: Vec<f32>,
+}
+
+impl<'a, const STATES: usize> Gossip<'a, STATES> {
+    /// Only the rising messages are made. `patch` must not have been rearranged.
+    pub fn new(
+        columns: Columns<'a, STATES>,
+        patch: &'a mut Patch,
+        messages: &'a mut Messages,
+    ) -> Self {
+        let size = patch.nodes.len();
+        let usual_length = FIRST_GUESS * columns.least_length() / size as f32;
+        for buffers in [&mut messages.rising, &mut messages.falling] {
+            buffers.resize_with(buffers.len().max(size), Vec::new);
+        }
+        let (fitter, lengths) = (Fitter { columns, usual_length }, vec![usual_length; size]);
+        let mut gossip = Self { fitter, patch, messages, lengths };
+        (0..size).rev().for_each(|node| gossip.raise(node));
+        gossip
+    }
+
+    /// The length of the branch above `node`.
+    pub fn length(&self, node: usize) -> f32 {
+        self.lengths[if node == 0 { self.patch.top } else { node }]
+    }
+
+    pub fn set_length(&mut self, node: usize, length: f32) {
+        self.lengths[node] = length;
+    }
+
+    /// The length of the branch between two neighbours.
+    pub fn length_between(&self, one: usize, other: usize) -> f32 {
+        self.length(if self.patch.nodes[one].parent == other { one } else { other })
+    }
+
+    /// What `from` says to its neighbour `to`.
+    pub fn message(&self, from: usize, to: usize) -> &Message {
+        match self.patch.nodes[from].parent == to {
+            true => &self.messages.rising[from],
+            false => &self.messages.falling[to],
+        }
+    }
+
+    /// The end at `node` of its branch to the neighbour `from`.
+    pub fn end(&self, from: usize, node: usize) -> End<'_> {
+        match self.patch.beyond(from, node) {
+            Some([one, other]) => End::Fork(self.message(one, node), self.message(other, node)),
+            None => End::Tip(self.patch.nodes[node].first_tip),
+        }
+    }
+
+    /// Renews what `node` says to its parent.
+    pub fn raise(&mut self, node: usize) {
+        let mut message = std::mem::take(&mut self.messages.rising[node]);
+        let end = self.end(self.patch.nodes[node].parent, node);
+        self.fitter.columns.carry(end, self.length(node), &mut message);
+        self.messages.rising[node] = message;
+    }
+
+    /// Renews what `node` hears from its parent. The two top nodes hear what the other says.
+    pub fn lower(&mut self, node: usize) {
+        let parent = self.patch.nodes[node].parent;
+        if self.patch.nodes[parent].parent == node {
+            self.raise(parent);
+        } else if self.patch.nodes[node].children.is_some() {
+            let mut message = std::mem::take(&mut self.messages.falling[node]);
+            self.fitter.columns.carry(self.end(node, parent), self.length(node), &mut message);
+            self.messages.falling[node] = message;
+        }
+    }
+}
