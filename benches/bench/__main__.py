@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import against_ourselves, against_peers, editing, evolution, genotypes, peers, plot
+from . import against_ourselves, against_peers, editing, evolution, genotypes, peers, plot, spanning
 from .accuracy import print_accuracy
 from .measure import Failed
 from .rows import HEADINGS, RUNS, Row, print_table
@@ -26,6 +26,8 @@ GROUPS: dict[str, Group] = {
         evolution.evolution,
         against_peers.sparse,
         against_peers.counting,
+        spanning.spanning,
+        spanning.million,
         genotypes.genotypes,
         against_ourselves.awkward,
         against_ourselves.methods,

@@ -83,6 +83,11 @@ pub trait DistanceSource: Sync {
         rows.clone().step_by(HEIGHT).map(|start| start..rows.end.min(start + HEIGHT)).collect()
     }
 
+    /// An index that finds close pairs without whole rows, if the source has one.
+    fn neighbours(&self) -> Option<&dyn crate::pairs::Neighbours> {
+        None
+    }
+
     /// The whole matrix, computed on all threads.
     fn matrix<C: Cell>(&self) -> Result<Matrix<C>> {
         let taxa = self.taxa().clone();

@@ -63,6 +63,9 @@ pub struct Options {
     pub some_rows: bool,
     /// How the distances will be asked for.
     pub access: Access,
+    /// The only pairs that will be asked for; by default, all. If an index finds them sooner than
+    /// counting every pair, it is made, and whole rows are slow.
+    pub wanted: sneath_matrix::pairs::Coverage,
 }
 
 impl Options {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use sneath_error::{Error, Result};
-use sneath_matrix::pairs::{Closeness, Spanning};
+use sneath_matrix::pairs::{Closeness, Coverage, Spanning};
 use sneath_matrix::write::{self, Content, Digits, Format, Part, Samples, Stream};
 use sneath_seq::{Distances, Model, Options, Undefined};
 
@@ -53,11 +53,13 @@ impl Tool for Seqdist {
 
     fn run(&self, out: &mut Output, reporter: &Reporter) -> Result<ExitCode> {
         let format = self.format()?;
+        let Closeness { max_distance: within, nearest } = self.closeness().unwrap_or_default();
         let wanted = Options {
             undefined: self.undefined.unwrap_or_default(),
             sites: format == Format::Long,
             bootstrap: self.replicates.bootstrap.is_some(),
             some_rows: self.replicates.shard.is_some() && self.replicates.bootstrap.is_none(),
+            wanted: Coverage { spanning: self.mst, nearest, within, queries: false },
             ..Options::default()
         };
         let mut data_sets =
@@ -75,9 +77,16 @@ impl Tool for Seqdist {
 }
 
 impl Seqdist {
+    /// The limits on pairs, if only some are listed.
+    fn closeness(&self) -> Option<Closeness> {
+        let max_distance = self.max_dist.map(|limit| limit.distance);
+        let nearest = self.nearest.map(|nearest| nearest as usize);
+        (max_distance.is_some() || nearest.is_some() || self.mst)
+            .then_some(Closeness { max_distance, nearest })
+    }
+
     fn format(&self) -> Result<Format> {
-        let chooses_pairs = self.max_dist.is_some() || self.nearest.is_some() || self.mst;
-        match (self.output.format, chooses_pairs, self.query.is_some()) {
+        match (self.output.format, self.closeness().is_some(), self.query.is_some()) {
             (_, false, false) => Ok(self.output.format()),
             (None | Some(Format::Long), ..) => Ok(Format::Long),
             (Some(table @ (Format::Tsv | Format::Csv)), false, true) => Ok(table),
@@ -86,10 +95,9 @@ impl Seqdist {
         }
     }
 
-    /// The limit of `--max-dist`, unless it is a count and the distances are not.
-    fn max_distance(&self, distances: &Distances) -> Result<Option<f64>> {
-        let Some(Threshold { distance, looks_counted }) = self.max_dist else { return Ok(None) };
-        let model = distances.model();
+    /// Refuses a count as the limit of distances that are none.
+    fn check_units(&self, model: Model) -> Result<()> {
+        let Some(Threshold { distance, looks_counted }) = self.max_dist else { return Ok(()) };
         if looks_counted && model != Model::Count {
             let message = format!(
                 "--max-dist {distance} looks like a count, but {model} gives changes per site"
@@ -97,7 +105,7 @@ impl Seqdist {
             let help = format!("add -m count, or write {distance}.0 if changes per site are meant");
             return Err(Error::new(message).help(help));
         }
-        Ok(Some(distance))
+        Ok(())
     }
 
     /// Enough decimals for one difference to show three digits.
@@ -118,24 +126,23 @@ impl Seqdist {
         format: Format,
         reporter: &Reporter,
     ) -> Result<()> {
-        let (digits, max_distance) = (self.digits(&distances), self.max_distance(&distances)?);
-        let content = match (max_distance, self.nearest.map(|nearest| nearest as usize)) {
-            (None, None) => Content::All(format),
-            (_, nearest) => Content::Close(Closeness { max_distance, nearest }),
-        };
+        self.check_units(distances.model())?;
+        let (digits, closeness) = (self.digits(&distances), self.closeness());
         let queries = distances.has_queries().then(|| distances.rows());
-        let is_list = matches!(content, Content::Close(_)) || queries.is_some() || self.mst;
+        let is_list = closeness.is_some() || queries.is_some();
         let poor = match (is_list && format == Format::Long, self.samples.max_missing) {
             (true, _) => poor::marked(&distances, reporter),
             (false, None) => poor::check_matrix(&distances).map(|()| Vec::new())?,
             (false, Some(_)) => Vec::new(),
         };
         if self.mst {
+            let max_distance = self.max_dist.map(|limit| limit.distance);
             let spanning = Spanning { poor: &poor, max_distance, digits };
             return write::spanning_tree(out, &*distances, &spanning, &reporter.progress);
         }
 
         let samples = Samples { taxa: distances.columns(), queries, poor: &poor };
+        let content = closeness.map_or(Content::All(format), Content::Close);
         let stream = Stream::new(samples, content, digits)?;
         let shard = self.replicates.shard.unwrap_or(Shard::WHOLE);
         let (numbers, shard) = match self.replicates.bootstrap {

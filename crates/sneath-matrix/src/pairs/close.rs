@@ -1,5 +1,6 @@
 //! The close pairs of some samples, a block of rows at a time and without their matrix.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -7,8 +8,8 @@ use fearless_simd::{dispatch, f64x8};
 use itertools::Itertools;
 use sneath_error::Result;
 
-use super::Pair;
-use crate::{DistanceRow, DistanceSource};
+use super::{Neighbours, Pair, nearby};
+use crate::{DistanceRow, DistanceSource, Taxa};
 
 /// Which pairs are wanted. Those whose distance is NaN never are.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,6 +31,43 @@ pub fn close_pairs<S: DistanceSource>(
     closeness: Closeness,
     workspace: &mut S::Workspace,
 ) -> Result<Vec<Pair>> {
+    let mut pairs = match source.neighbours() {
+        Some(index) => by_searching(source, index, rows, closeness, workspace)?,
+        None => by_whole_rows(source, rows, closeness, workspace)?,
+    };
+    pairs.sort_by_key(|pair| pair.a);
+    Ok(pairs)
+}
+
+fn by_searching<S: DistanceSource>(
+    source: &S,
+    index: &dyn Neighbours,
+    rows: Range<usize>,
+    closeness: Closeness,
+    workspace: &mut S::Workspace,
+) -> Result<Vec<Pair>> {
+    let search = |samples: &[usize], closeness, side| {
+        let found = nearby::search(index, source.taxa(), samples, closeness, side);
+        let lonely = samples.iter().zip(&found).filter(|(_, pairs)| pairs.is_empty());
+        (lonely.map(|(&sample, _)| sample).collect_vec(), found.concat())
+    };
+    let side = if closeness.nearest.is_some() { Ordering::is_ne } else { Ordering::is_gt };
+    let (mut lonely, mut pairs) = search(&rows.collect_vec(), closeness, side);
+    if closeness.nearest.is_none() {
+        lonely = search(&lonely, Closeness { nearest: Some(1), ..closeness }, Ordering::is_lt).0;
+    }
+    for sample in lonely {
+        pairs.push(Pair::with_itself(source, sample, workspace)?);
+    }
+    Ok(pairs)
+}
+
+fn by_whole_rows<S: DistanceSource>(
+    source: &S,
+    rows: Range<usize>,
+    closeness: Closeness,
+    workspace: &mut S::Workspace,
+) -> Result<Vec<Pair>> {
     let (names, all) = (source.taxa(), source.taxa().len());
     let limit = closeness.max_distance.unwrap_or(f64::INFINITY);
     let earlier_only = closeness.nearest.is_none();
@@ -41,7 +79,7 @@ pub fn close_pairs<S: DistanceSource>(
             None => for_each_within(row.distances, limit, |other| {
                 pairs.push(Pair::in_row(row, other, other));
             }),
-            Some(count) => pairs.extend(nearest(row, limit, count, |other| &names[other])),
+            Some(count) => pairs.extend(nearest(row, limit, count, names)),
         }
         lonely.extend((pairs.len() == before && row.sample < all).then_some(row.sample));
     })?;
@@ -54,17 +92,11 @@ pub fn close_pairs<S: DistanceSource>(
             pairs.extend(is_alone.then(|| Pair::in_row(row, 0, row.sample)));
         })?;
     }
-    pairs.sort_by_key(|pair| pair.a);
     Ok(pairs)
 }
 
 /// The `count` nearest in a whole row.
-fn nearest<'a>(
-    row: DistanceRow,
-    mut limit: f64,
-    count: usize,
-    name: impl Fn(usize) -> &'a str,
-) -> Vec<Pair> {
+fn nearest(row: DistanceRow, mut limit: f64, count: usize, names: &Taxa) -> Vec<Pair> {
     const STRETCH: usize = 512;
     let mut found = Vec::new();
     for (start, stretch) in (0..).step_by(STRETCH).zip(row.distances.chunks(STRETCH)) {
@@ -73,17 +105,17 @@ fn nearest<'a>(
             found.extend((other != row.sample).then(|| Pair::in_row(row, other, other)));
         });
         if found.len() / 2 >= count {
-            limit = keep_nearest(&mut found, count, &name);
+            limit = keep_nearest(&mut found, count, names);
         }
     }
-    keep_nearest(&mut found, count, &name);
+    keep_nearest(&mut found, count, names);
     found
 }
 
 /// Cuts one sample's pairs down to the `count` nearest, in order, and returns how far they reach.
-fn keep_nearest<'a>(pairs: &mut Vec<Pair>, count: usize, name: impl Fn(usize) -> &'a str) -> f64 {
+pub(super) fn keep_nearest(pairs: &mut Vec<Pair>, count: usize, names: &Taxa) -> f64 {
     let order = |x: &Pair, y: &Pair| {
-        x.distance.total_cmp(&y.distance).then_with(|| name(x.b).cmp(name(y.b)))
+        x.distance.total_cmp(&y.distance).then_with(|| names[x.b].cmp(&names[y.b]))
     };
     *pairs = pairs.iter().copied().k_smallest_by(count.min(pairs.len()), order).collect();
     pairs.last().map_or(0.0, |farthest| farthest.distance)

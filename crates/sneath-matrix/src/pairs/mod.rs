@@ -16,16 +16,23 @@ mod close;
 mod coverage;
 mod list;
 mod listing;
+mod nearby;
+mod neighbours;
 mod sets;
 mod spanning;
+
+use sneath_error::Result;
 
 pub use close::{Closeness, close_pairs};
 pub use coverage::Coverage;
 pub use list::PairList;
 pub(crate) use listing::{HEADINGS, Notes, POOR_MARKS};
 pub use listing::{Listing, PartialList};
+pub use neighbours::{Neighbours, Seeker};
 pub use sets::DisjointSets;
 pub use spanning::{Spanning, spanning_forest};
+
+use crate::{DistanceRow, DistanceSource};
 
 /// Two samples, by their numbers, and how far apart they are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,9 +53,21 @@ impl Pair {
         Self { a, b, distance, sites: None }
     }
 
+    /// What stands for a sample that is in no pair.
+    pub(crate) fn with_itself<S: DistanceSource>(
+        source: &S,
+        sample: usize,
+        workspace: &mut S::Workspace,
+    ) -> Result<Self> {
+        let mut pair = Self::new(sample, sample, 0.0);
+        let measured = |row: DistanceRow| pair = Self::in_row(row, 0, sample);
+        source.rows(sample..sample + 1, |own| own..own + 1, workspace, measured)?;
+        Ok(pair)
+    }
+
     /// The pair at `place` in `row`, which is that with the sample `other`.
     #[inline]
-    pub(crate) fn in_row(row: crate::DistanceRow, place: usize, other: usize) -> Self {
+    pub(crate) fn in_row(row: DistanceRow, place: usize, other: usize) -> Self {
         let (distance, sites) = (row.distances[place], row.sites.get(place).copied());
         Self { a: row.sample, b: other, distance, sites }
     }

@@ -84,8 +84,7 @@ pub fn spanning_tree<'p, S: DistanceSource>(
     alone.sort_by_key(|&sample| &taxa[sample]);
     let mut workspace = S::Workspace::default();
     for sample in alone {
-        let keep = |row: crate::DistanceRow| pairs.push(Pair::in_row(row, 0, sample));
-        source.between(&[sample], &[sample], &mut workspace, keep)?;
+        pairs.push(Pair::with_itself(source, sample, &mut workspace)?);
     }
 
     let Spanning { poor, max_distance: within, digits } = *spanning;

@@ -1,5 +1,6 @@
 //! The distances of an alignment, computed a block of rows at a time and never held whole.
 
+mod near;
 mod poor;
 mod prepare;
 mod source;
@@ -17,7 +18,7 @@ use sneath_matrix::{DistanceRow, DistanceSource, Matrix, Taxa};
 use crate::count::{Block, Counter};
 use crate::genotypes::{GenotypeEngine, GenotypeSpace};
 use crate::model::{Formula, Likelihood};
-use crate::packed::{Against, Packed, PackedSpace};
+use crate::packed::{Against, NearIndex, Packed, PackedSpace};
 use crate::{Alignment, DataType, Model, Options};
 
 /// The counts and the text of a block of rows should fit in this many bytes or, if that is more,
@@ -64,6 +65,7 @@ struct Subject {
     origin: Origin,
     /// Whether the shared sites are counted.
     with_sites: bool,
+    near: Option<NearIndex>,
 }
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use sneath_error::{ErrorKind, Result};
 use sneath_matrix::Taxa;
 
-use super::{Distances, Engine, Subject};
+use super::{Distances, Engine, Subject, near};
 use crate::alphabet::Symbols;
 use crate::count::{Counter, Recipe, Tally};
 use crate::genotypes::GenotypeEngine;
@@ -37,6 +37,7 @@ impl Distances {
             known_sites: places.iter().map(|&place| store.known_sites(place)).collect(),
             data_type: DataType::Genotypes,
             with_sites: true,
+            near: None,
             model,
             options,
             origin,
@@ -66,7 +67,7 @@ impl Distances {
         alignment.pack_table();
         let samples = alignment.taxa.len() + queries.map_or(0, |queries| queries.taxa.len());
         let complete = options.deletion == Deletion::Complete;
-        let Alignment { taxa, sites, data_type, bands, origin, .. } = alignment;
+        let Alignment { taxa, sites, data_type, mut bands, origin, .. } = alignment;
         let recipe = |tallies| Recipe {
             samples,
             sites,
@@ -77,6 +78,7 @@ impl Distances {
             weighted: options.bootstrap,
         };
         let is_diploid = options.ambiguous == Ambiguous::Heterozygous;
+        let mut near = None;
         let engine = match model.computation(options.ambiguous) {
             _ if is_diploid => {
                 GenotypeEngine::from_bands(bands, (samples, sites), options).map(Engine::Genotypes)
@@ -89,11 +91,17 @@ impl Distances {
             }
             Computation::Counts(mut tallies, formula) => {
                 tallies.extend(with_sites.then_some(Tally::Sites));
-                if chosen {
-                    Packed::new(bands, recipe(tallies))
-                        .map(|packed| Engine::Packed(packed, formula))
+                let recipe = recipe(tallies);
+                if queries.is_none()
+                    && let Some((index, packed)) =
+                        near::index(&mut bands, &recipe, formula, options)?
+                {
+                    near = Some(index);
+                    Ok(Engine::Packed(packed, formula))
+                } else if chosen {
+                    Packed::new(bands, recipe).map(|packed| Engine::Packed(packed, formula))
                 } else {
-                    Counter::new(bands, recipe(tallies)).map(|index| Engine::Counts(index, formula))
+                    Counter::new(bands, recipe).map(|index| Engine::Counts(index, formula))
                 }
             }
         };
@@ -110,8 +118,10 @@ impl Distances {
             options,
             origin,
             with_sites,
+            near,
         };
-        Ok(Self { subject: Arc::new(subject), engine, replicate: 0 })
+        let distances = Self { subject: Arc::new(subject), engine, replicate: 0 };
+        distances.check_unsure_pairs().map(|()| distances)
     }
 }
 
@@ -121,6 +131,7 @@ fn needs_sites(alignment: &Alignment, options: &Options) -> bool {
     let known: u64 = poorest.map(|&known| u64::from(known)).sum();
     known < alignment.sites as u64 + u64::from(options.min_overlap.max(1))
         || options.sites
+        || options.wanted != Default::default()
         || options.bootstrap
         || options.deletion == Deletion::Complete
 }

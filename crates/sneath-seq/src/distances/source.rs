@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use sneath_error::Result;
+use sneath_matrix::pairs::Neighbours;
 use sneath_matrix::{DistanceRow, DistanceSource, Taxa};
 
 use super::{Distances, Engine, Workspace};
@@ -52,6 +53,10 @@ impl DistanceSource for Distances {
         self.measure_from(offset, rows, columns, workspace, |row| {
             visit(DistanceRow { sample: row.sample + offset, ..row });
         })
+    }
+
+    fn neighbours(&self) -> Option<&dyn Neighbours> {
+        self.subject.near.as_ref().map(|index| index as _)
     }
 
     fn row_blocks(&self, rows: Range<usize>) -> Vec<Range<usize>> {

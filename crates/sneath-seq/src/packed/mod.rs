@@ -13,6 +13,7 @@
 mod characters;
 mod coding;
 mod dense;
+mod near;
 mod overlaps;
 mod sparse;
 mod tile;
@@ -26,6 +27,7 @@ use sneath_error::Result;
 pub use characters::{Characters, Varying};
 use coding::Coding;
 use dense::Dense;
+pub(crate) use near::{Measure, NearIndex};
 use overlaps::Overlaps;
 use sparse::{Excerpt, Sparse};
 use tile::{Kernel, Tile};
@@ -101,7 +103,7 @@ impl Packed {
         // Lists leave out the columns in which samples agree, and know only how many are shared.
         let may_list = !kernels.iter().any(Kernel::tells_agreements_apart);
         let store = Arc::new(if may_list && Sparse::suits(&bands, &recipe, &coding) {
-            Store::Sparse(Sparse::new(bands, &recipe, &coding)?)
+            Store::Sparse(Sparse::new(bands.into_iter(), &recipe, &coding)?)
         } else {
             Store::Dense(Dense::new(bands, &recipe, &coding)?)
         });

@@ -1,5 +1,6 @@
 //! Every sample as its differences from a reference and its runs of missing sites.
 
+use std::borrow::Borrow;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -45,9 +46,14 @@ struct Entries {
 impl Sparse {
     /// Whether lists would be much shorter than bit planes.
     pub fn suits(bands: &[Band], recipe: &Recipe, coding: &Coding) -> bool {
+        Self::is_within(bands, recipe, coding, bands.len() * coding.planes() / WORDS_PER_ENTRY)
+    }
+
+    /// Whether a sample's lists would have at most about `most` entries.
+    pub fn is_within(bands: &[Band], recipe: &Recipe, coding: &Coding, most: usize) -> bool {
         let step = PROBED_SHARE.max(bands.len() / PROBED_BANDS);
         let probed = bands.iter().enumerate().skip(bands.len().min(step) / 2).step_by(step);
-        let allowed = probed.len() * recipe.samples * coding.planes() / WORDS_PER_ENTRY;
+        let allowed = probed.len() * recipe.samples * most / bands.len().max(1);
         let mut entries = probed.map(|(number, band)| Entries::of(number, band, recipe, coding));
         let add = |sum: usize, found: Entries| {
             Some(sum + found.differences.len() + found.gaps.len()).filter(|&sum| sum <= allowed)
@@ -55,12 +61,17 @@ impl Sparse {
         entries.try_fold(0, add).is_some()
     }
 
-    /// Frees the bands on the way.
-    pub fn new(bands: Vec<Band>, recipe: &Recipe, coding: &Coding) -> Result<Self> {
+    /// Bands that are given away are freed on the way.
+    pub fn new<B: Borrow<Band> + Send>(
+        bands: impl Iterator<Item = B> + Send,
+        recipe: &Recipe,
+        coding: &Coding,
+    ) -> Result<Self> {
         let mut reference = Vec::with_capacity(recipe.sites);
         let mut samples = vec![Listed::default(); recipe.samples];
-        let list = |(number, band): (usize, Band)| Ok(Entries::of(number, &band, recipe, coding));
-        map_ordered(bands.into_iter().enumerate().map(Ok), list, |entries| {
+        let list =
+            |(number, band): (usize, B)| Ok(Entries::of(number, band.borrow(), recipe, coding));
+        map_ordered(bands.enumerate().map(Ok), list, |entries| {
             reference.extend(entries.reference);
             for (sample, difference) in entries.differences {
                 samples[sample as usize].differences.push(difference);

@@ -13,6 +13,8 @@ use crate::write::Digits;
 
 /// The pairs that are judged together, by one test on vectors.
 const GROUP: usize = 32;
+/// The most pairs that wait, for each sample.
+const MOST_WAITING: usize = 4;
 
 /// Pairs that would improve the forest wait until they are as many as the samples, and are then
 /// merged in. Until then other pairs are judged by a forest that is out of date, which lets too
@@ -21,16 +23,17 @@ pub(super) struct Growing<'a> {
     pub graph: Graph<'a>,
     /// The longest distance that is printed as one within the limit.
     pub limit: f64,
-    digits: Digits,
+    pub digits: Digits,
     forest: Mutex<Arc<Bottlenecks>>,
     waiting: Mutex<Vec<Edge>>,
+    merging: Mutex<()>,
 }
 
 impl<'a> Growing<'a> {
     pub fn new(graph: Graph<'a>, &Spanning { max_distance, digits, .. }: &Spanning) -> Self {
         let limit = max_distance.map_or(f64::INFINITY, |limit| digits.reach(limit));
         let forest = Mutex::new(Arc::new(Bottlenecks::new(&graph, Vec::new(), limit)));
-        Self { graph, limit, digits, forest, waiting: Mutex::default() }
+        Self { graph, limit, digits, forest, waiting: Mutex::default(), merging: Mutex::default() }
     }
 
     /// Offers the pairs of a row whose samples are those from `first` on.
@@ -65,32 +68,49 @@ impl<'a> Growing<'a> {
 
     /// `None` for a pair that can be no edge.
     #[inline]
-    fn edge(&self, pair: Pair) -> Option<Edge> {
+    pub fn edge(&self, pair: Pair) -> Option<Edge> {
         let printed = || Pair { distance: self.digits.printed(pair.distance), ..pair };
         self.graph.edge((pair.distance <= self.limit).then(printed)?)
     }
 
-    fn add(&self, edges: Vec<Edge>) {
+    pub fn add(&self, edges: Vec<Edge>) {
         if edges.is_empty() {
             return;
         }
-        let mut waiting = lock(&self.waiting);
-        waiting.extend(edges);
-        if waiting.len() + 1 >= self.graph.size() {
-            let edges = self.merged(&mut waiting);
+        let waiting = {
+            let mut waiting = lock(&self.waiting);
+            waiting.extend(edges);
+            waiting.len() + 1
+        };
+        let merging = match waiting / self.graph.size() {
+            0 => None,
+            // While one thread merges the others go on, as long as little piles up.
+            1..MOST_WAITING => self.merging.try_lock().ok(),
+            _ => Some(lock(&self.merging)),
+        };
+        if let Some(_merging) = merging
+            && lock(&self.waiting).len() + 1 >= self.graph.size()
+        {
+            let waiting = std::mem::take(&mut *lock(&self.waiting));
+            let edges = self.merged(waiting);
             *lock(&self.forest) = Arc::new(Bottlenecks::new(&self.graph, edges, self.limit));
         }
     }
 
-    fn merged(&self, waiting: &mut Vec<Edge>) -> Vec<Edge> {
+    fn merged(&self, waiting: Vec<Edge>) -> Vec<Edge> {
         let mut edges = lock(&self.forest).edges.clone();
-        edges.append(waiting);
+        edges.extend(waiting);
         self.graph.keep_spanning(&mut edges);
         edges
     }
 
+    /// The forest of all that has been offered.
+    pub fn edges(&self) -> Vec<Edge> {
+        self.merged(lock(&self.waiting).clone())
+    }
+
     pub fn finish(self) -> Vec<Pair> {
-        self.graph.pairs(self.merged(&mut lock(&self.waiting)))
+        self.graph.pairs(self.edges())
     }
 }
 

@@ -8,6 +8,7 @@
 mod bottlenecks;
 mod edge;
 mod growing;
+mod searching;
 #[cfg(test)]
 mod tests;
 
@@ -51,7 +52,10 @@ impl Spanning<'_> {
         let unwatched = Progress::default();
         let progress = progress.into().unwrap_or(&unwatched);
         let forest = Growing::new(Graph::new(source.taxa(), self.poor), self);
-        offer_all_pairs(source, &forest, progress)?;
+        match source.neighbours() {
+            Some(index) => searching::offer_near_pairs(index, source.taxa(), &forest, progress),
+            None => offer_all_pairs(source, &forest, progress)?,
+        }
         Ok(forest.finish())
     }
 }
