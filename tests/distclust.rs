@@ -80,6 +80,13 @@ fn missing_distances_are_far_only_on_request() {
 }
 
 #[test]
+fn one_of_several_columns_of_distances_must_be_named() {
+    let run = |column| sh(&format!("distclust -t 10 {column} faults/two-distance-columns.tsv"));
+    run("").refused(&["SNPs", "--column"]);
+    assert_eq!(run("--column SNPs").ok(), "name\t10\na\t1\nb\t1\nc\t2\n");
+}
+
+#[test]
 fn bad_thresholds_are_refused() {
     for threshold in ["", "-t -1", "-t nan", "-t inf", "-t 5,5", "-t 5,"] {
         sh_with(&format!("distclust {threshold}"), PAIRS).refused(&["threshold"]);

@@ -88,6 +88,8 @@ fn what_a_list_cannot_answer_is_refused() {
         ("--mst", "nj", "too few for a matrix"),
         ("--nearest 1", "distconv --missing --mst", "the 1 nearest"),
         ("--max-dist 5", "distconv --missing --mst | distclust -t 6", "threshold 6"),
+        ("--mst", r"awk '{ print $6, $5, $4, $3, $2, $1 }' OFS='\t' | distclust -t 5", "first"),
+        ("--max-dist 5", r"sed 's/$/\t/' | distclust -t 6", "threshold 6"),
         // As R and pandas save it again.
         ("--max-dist 5", r#"sed 's/[^\t]*/"&"/g; s/\t/,/g' | distclust -t 6"#, "threshold 6"),
         ("--max-dist 5", r"awk '{ print (NR > 1 ? NR : x) FS $0 }' FS='\t' | distclust -t 6", "6"),

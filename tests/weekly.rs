@@ -100,21 +100,22 @@ fn metadata_are_summed_up_and_stay_text() {
     let lab = Lab::new();
     lab.save(
         "meta.csv",
-        "\u{feff}row;sample;=site;date\r\n1;a;\"Lyon; FR\";03/04/2021\r\n2;b;=1+1;2020\r\n\
-         3;c;=1+1;\r\n4;stranger;x;25/12/2021\r\n5;@e;;2021\r\n6;f;;5 Mar 2021\r\n",
+        "\u{feff}row;sample;=site;date\r\n1;a;\"Lyon; FR\";03/04/2021\r\n2;b;=a1+1;2020\r\n\
+         3;c;=A1+1;\r\n4;stranger;x;25/12/2021\r\n5;@e;;2021\r\n6;f;;5 Mar 2021\r\n",
     );
     let run = lab.run("-t 5 --metadata meta.csv", "a b 1; b c 1; c d 1; @e f 1");
     assert!(run.stderr.contains("no row for 'd'"));
     let report = lab.open("report.tsv");
     assert!(report.lines().next().unwrap().ends_with("row\t'=site\tfirst_date\tlast_date"));
     let report = rows(&report);
-    assert_eq!(report[0][8..], ["'=1+1 (2), Lyon; FR (1), unknown (1)", "2020", "2021-04-03"]);
+    assert_eq!(report[0][8..], ["'=A1+1 (2), Lyon; FR (1), unknown (1)", "2020", "2021-04-03"]);
     assert_eq!([&report[1][5], &report[1][9], &report[1][10]], ["'@e,f", "2021", "2021"]);
 
     let before = ["last.tsv", "report.tsv"].map(|file| lab.open(file));
     for (table, words) in [
         ("id,date\na,03/04/2021\nb,05/06/2021\n", ["meta.csv:2", "day or the month"]),
         ("id,site\na,x\nb,y\na,z\n", ["meta.csv:4", "'a'"]),
+        ("id,sample_date\na,44521\n", ["meta.csv:2", "day numbers"]),
         ("id,site\nA1,x\n", ["meta.csv", "names any sample"]),
     ] {
         lab.save("meta.csv", table);

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use sneath_infer::linkage::Linkage;
 
 use crate::common::Common;
+use crate::matrix_input::MatrixInput;
 use crate::threshold::Threshold;
 use crate::values;
 
@@ -60,6 +61,9 @@ pub struct Distclust {
     /// pairs, and hold a matrix only of the largest group that they connect.
     #[arg(long)]
     pub(super) missing: bool,
+
+    #[command(flatten)]
+    pub(super) matrix_input: MatrixInput,
 
     #[command(flatten)]
     pub(super) common: Common,

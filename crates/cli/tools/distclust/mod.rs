@@ -68,11 +68,12 @@ impl Tool for Distclust {
             missing_is_far: self.missing,
             keeps_links: report.is_some() && previous.is_some(),
         };
+        let hints = self.matrix_input.hints()?;
         let mut first: Option<Taxa> = None;
         for input in self.common.inputs() {
             let input = input?;
             let file = input.name().to_owned();
-            for clustering in clusterer.read(input, &reporter.progress)? {
+            for clustering in clusterer.read(input, hints.clone(), &reporter.progress)? {
                 let clustering = clustering?;
                 self.check(&clustering, first.as_ref()).map_err(|error| error.in_file(&file))?;
                 let Clustering { taxa, poor, .. } = &clustering;

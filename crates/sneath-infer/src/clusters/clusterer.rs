@@ -4,7 +4,7 @@ use itertools::Either;
 use sneath_error::Result;
 use sneath_io::{Input, Progress};
 use sneath_matrix::pairs::{Coverage, Listing, Pair};
-use sneath_matrix::{ClosePairs, GoodPairs, Matrix, Reader, Taxa};
+use sneath_matrix::{ClosePairs, GoodPairs, Hints, Matrix, Reader, Taxa};
 
 use super::bridges::Links;
 use super::{Linker, groups};
@@ -46,6 +46,7 @@ impl Clusterer<'_> {
     pub fn read<'p>(
         &self,
         mut input: Input,
+        hints: Hints,
         progress: impl Into<Option<&'p Progress>>,
     ) -> Result<impl Iterator<Item = Result<Clustering>>> {
         let (progress, file) = (progress.into(), input.name().to_owned());
@@ -53,10 +54,14 @@ impl Clusterer<'_> {
             || (self.linkage == Linkage::Complete && self.missing_is_far)
             || Listing::comes_next(&mut input)?;
         let clusterings = if needs_only_close_pairs {
-            let mut pairs = ClosePairs::new(input).accept_missing(self.missing_is_far);
+            let mut pairs = ClosePairs::new(input).hints(hints).accept_missing(self.missing_is_far);
             Either::Left(std::iter::from_fn(move || self.of_pairs(&mut pairs).transpose()))
         } else {
-            Either::Right(Reader::new(input).map(move |matrix| self.of_matrix(matrix?, progress)))
+            Either::Right(
+                Reader::new(input)
+                    .hints(hints)
+                    .map(move |matrix| self.of_matrix(matrix?, progress)),
+            )
         };
         Ok(clusterings.map(move |found| found.map_err(|error| error.in_file(&file))))
     }

@@ -2,6 +2,7 @@
 //! dates.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use sneath_error::Result;
@@ -91,9 +92,25 @@ impl Values {
     fn read(table: &Table, column: usize) -> Result<Self> {
         let cells: Vec<_> = table.rows.iter().map(|row| row.text(column)).try_collect()?;
         let lines = table.rows.iter().map(Row::line).zip(cells.iter().copied());
-        Ok(match dates::parse_column(lines).map_err(|error| table.header.blame(error))? {
-            Some(dates) => Self::Dates(dates),
-            None => Self::Text(cells.into_iter().map(str::to_owned).collect()),
-        })
+        if let Some(dates) =
+            dates::parse_column(lines).map_err(|error| table.header.blame(error))?
+        {
+            return Ok(Self::Dates(dates));
+        }
+        let heading = table.header.text(column)?.to_lowercase();
+        let is_for_dates = heading.split(|c: char| !c.is_alphabetic()).any(|word| word == "date");
+        let known = || cells.iter().zip(&table.rows).filter(|(cell, _)| !dates::is_blank(cell));
+        let is_numeric = known().all(|(cell, _)| cell.starts_with(|c: char| c.is_ascii_digit()));
+        if let Some((cell, row)) = known().next().filter(|_| is_for_dates && is_numeric) {
+            return Err(row
+                .error(format!("'{cell}' and the rest of its column are not read as dates"))
+                .help("write dates as year-month-day, and not as a spreadsheet's day numbers"));
+        }
+        // Values that differ only in case are one, in its commonest spelling.
+        let counts = cells.iter().copied().counts().into_iter();
+        let rarest_first = counts.sorted_by_key(|&(cell, count)| (count, Reverse(cell)));
+        let usual: HashMap<_, _> =
+            rarest_first.map(|(cell, _)| (cell.to_lowercase(), cell)).collect();
+        Ok(Self::Text(cells.iter().map(|cell| usual[&cell.to_lowercase()].to_owned()).collect()))
     }
 }

@@ -32,7 +32,8 @@ const UNCLUSTERED: [&str; 4] = ["singleton", "none", "unclustered", "unassigned"
 /// let mut register = Register::read(last_week, &[])?;
 /// let linkage = Linkage::Single;
 /// let how = Clusterer { thresholds: &[5.0], linkage, missing_is_far: false, keeps_links: false };
-/// for clustering in how.read(Input::from_bytes("pairs.tsv", "a\tb\t1\nb\tc\t4\n")?, None)? {
+/// let pairs = Input::from_bytes("pairs.tsv", "a\tb\t1\nb\tc\t4\n")?;
+/// for clustering in how.read(pairs, Default::default(), None)? {
 ///     let clusters = register.update(&clustering?)?;
 ///     assert_eq!((&*clusters[0].name, clusters[0].change), ("cluster_7", Change::Grown));
 /// }
@@ -190,6 +191,9 @@ fn history(row: &Row, columns: &Columns, all: &mut Taxa) -> Result<History> {
     let (present, former) = (cell(columns.present)?, cell(columns.former)?);
     if present.contains(BETWEEN_NAMES) {
         return Err(row.error(format!("the name of a cluster cannot hold '{BETWEEN_NAMES}'")));
+    }
+    if present.starts_with('#') && present.ends_with(['!', '?']) {
+        return Err(row.error(format!("'{present}' is a spreadsheet's error, not a cluster")));
     }
     let mut number = |name: &str| {
         let is_none = UNCLUSTERED.iter().any(|word| word.eq_ignore_ascii_case(name));

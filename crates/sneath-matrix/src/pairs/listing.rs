@@ -83,8 +83,11 @@ pub(crate) struct Notes {
 #[derive(Debug)]
 struct Columns {
     splitter: Splitter,
-    /// The columns after `complete`, which R's row names do not change.
-    following: usize,
+    /// Where the header has `complete` and `poor`.
+    places: [usize; 2],
+    width: usize,
+    /// Whether the samples are in the columns that readers take them from.
+    starts_with_names: bool,
     /// The end of the last line that was split, if it was just the two cells, and what it said.
     ending: Option<(Vec<u8>, [bool; 2])>,
 }
@@ -96,9 +99,13 @@ impl Notes {
 
     /// Looks for the two columns among `headings`.
     pub fn heading(&mut self, headings: &[Vec<u8>], splitter: Splitter) {
-        let place = headings.windows(2).position(|two| two == HEADINGS.map(str::as_bytes));
-        let following = place.map(|place| headings.len() - place - 1);
-        self.columns = following.map(|following| Columns { splitter, following, ending: None });
+        let place = |wanted: &str| headings.iter().position(|heading| heading == wanted.as_bytes());
+        let [Some(complete), Some(poor)] = HEADINGS.map(place) else { return };
+        let width = headings.iter().rposition(|heading| !heading.is_empty()).unwrap_or(0) + 1;
+        let named = headings.iter().filter(|heading| !heading.is_empty());
+        let starts_with_names = named.take(2).eq([b"a", b"b"]) || place("a").is_none();
+        let places = [complete, poor];
+        self.columns = Some(Columns { splitter, places, width, starts_with_names, ending: None });
     }
 
     /// Notes the line `text`, which holds `pair`, and says whether to pass the pair on.
@@ -133,9 +140,14 @@ impl Notes {
 impl Columns {
     /// Narrows `coverage` to what the line claims, and says which of its samples are poor.
     fn read(&mut self, text: &[u8], coverage: &mut Coverage) -> Result<[bool; 2]> {
+        if !self.starts_with_names {
+            return Err(Error::new("the columns 'a' and 'b' must come first, in that order"));
+        }
         let mut cells = Vec::new();
         self.splitter.split(text, |cell| cells.push(cell.to_vec()));
-        let Some([complete, poor, ..]) = cells.rchunks_exact(self.following + 1).next() else {
+        // R writes no heading above its row names.
+        let shift = usize::from(cells.get(self.width).is_some_and(|cell| !cell.is_empty()));
+        let [Some(complete), Some(poor)] = self.places.map(|place| cells.get(place + shift)) else {
             return Err(Error::new("the line has fewer cells than the header"));
         };
         *coverage = coverage.and(String::from_utf8_lossy(complete).parse()?);
@@ -144,7 +156,8 @@ impl Columns {
         })?;
         let is_poor = [mark & 1 != 0, mark & 2 != 0];
         let ending = [b"\t", &complete[..], b"\t", poor].concat();
-        self.ending = (self.following == 1).then_some((ending, is_poor));
+        self.ending =
+            (self.places == [self.width - 2, self.width - 1]).then_some((ending, is_poor));
         Ok(is_poor)
     }
 }
