@@ -1,33 +1,35 @@
-# SNP distances -> clusters -> coloured tree.
+# A surveillance lab's week: samples -> spanning tree -> named clusters, a report and a network.
 #
-#     make -j ALIGNMENT=core.fasta.gz THRESHOLDS=5,10,20 OUT=results
+#     make SAMPLES='archive.tsv this-week.tsv' METADATA=meta.csv THRESHOLDS=4,7,14 \
+#          PREVIOUS=week-13/clusters.tsv OUT=week-14
 #
-# The first threshold colours the tree. As always with make, paths hold no blanks. After changing
-# a setting, use another OUT or `make -B`.
+# SAMPLES are aligned genomes or allele profiles. PREVIOUS is the clusters.tsv of the week before;
+# in the first week it is empty, or the lab's own table with THRESHOLDS=7=ITS_COLUMN. As always
+# with make, paths hold no blanks. After changing a setting, use another OUT or `make -B`.
 
-ALIGNMENT ?= ../data/outbreak.fasta
+SAMPLES ?= ../data/outbreak.fasta
+METADATA ?= ../data/metadata.tsv
+PREVIOUS ?= last-week.tsv
 THRESHOLDS ?= 2,5
+COLOR ?= country
 OUT ?= results
 
-# A failure anywhere in a pipe fails the recipe, and -o replaces a file only on success.
-SHELL := bash
-.SHELLFLAGS := -o pipefail -ec
+# -o and --report replace a file only on success.
 .DELETE_ON_ERROR:
 
 .PHONY: all
-all: $(OUT)/tree.svg
+all: $(OUT)/report.tsv $(OUT)/network.svg
 
 $(OUT):
 	mkdir -p $@
 
-$(OUT)/snps.phy: $(ALIGNMENT) | $(OUT)
-	seqdist -m count -O lower $< -o $@
+$(OUT)/mst.tsv: $(SAMPLES) | $(OUT)
+	seqdist -m count --pool --mst $(SAMPLES) -o $@
 
-$(OUT)/clusters.tsv: $(OUT)/snps.phy
-	distclust -t $(THRESHOLDS) $< -o $@
+# This also writes clusters.tsv.
+$(OUT)/report.tsv: $(OUT)/mst.tsv $(METADATA) $(PREVIOUS)
+	distclust -t $(THRESHOLDS) $(if $(PREVIOUS),--previous $(PREVIOUS)) --metadata $(METADATA) \
+	    --report $@ $< -o $(OUT)/clusters.tsv
 
-$(OUT)/tree.nwk: $(OUT)/snps.phy
-	nj --negative zero --collapse $< | reroot --midpoint --ladderize -o $@
-
-$(OUT)/tree.svg: $(OUT)/tree.nwk $(OUT)/clusters.tsv $(OUT)/snps.phy
-	treedraw --color $(OUT)/clusters.tsv --heatmap $(OUT)/snps.phy $< -o $@
+$(OUT)/network.svg: $(OUT)/mst.tsv $(METADATA)
+	treedraw --layout network --color $(METADATA):$(COLOR) $< -o $@
