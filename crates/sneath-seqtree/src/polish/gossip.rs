@@ -2,10 +2,17 @@
 
 use super::columns::{Columns, End, Message};
 use super::fitter::Fitter;
-use crate::patch::Patch;
+use crate::patch::{Patch, Role};
 
 /// A window starts with equal branches that add up to this many times its varying columns.
 const FIRST_GUESS: f32 = 1.5;
+
+/// Inner branches that add up to less than this share of the outer ones are noise.
+const STAR: f32 = 0.08;
+/// So is everything between outer branches that average more changes a site than this.
+const SATURATED: f32 = 0.6;
+/// A window this small is searched whatever it holds.
+const FEW_LEAVES: usize = 16;
 
 /// Buffers that one thread reuses from window to window, by node.
 #[derive(Debug, Default)]
@@ -49,6 +56,15 @@ impl<'a, const STATES: usize> Gossip<'a, STATES> {
 
     pub fn set_length(&mut self, node: usize, length: f32) {
         self.lengths[node] = length;
+    }
+
+    /// Whether any shape fits the window about as well as another, so that a search would only
+    /// follow chance.
+    pub fn is_shapeless(&self) -> bool {
+        let total = |role| self.patch.with_role(role).map(|node| self.length(node)).sum::<f32>();
+        let (outer, leaves) = (total(Role::Leaf), self.patch.with_role(Role::Leaf).count());
+        let changes = outer * self.fitter.columns.changing / leaves as f32;
+        leaves > FEW_LEAVES && (total(Role::Fork) < STAR * outer || changes > SATURATED)
     }
 
     /// The length of the branch between two neighbours.

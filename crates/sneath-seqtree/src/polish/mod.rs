@@ -116,6 +116,9 @@ impl<'a> Polisher<'a> {
             walk.run(errand);
             return Ok(Findings { moved: 0, chances: walk.chances });
         }
+        if walk.gossip.is_shapeless() {
+            return Ok(Findings::default());
+        }
         for _ in 0..MOST_WALKS {
             if walk.is_due() {
                 walk.run(errand);
