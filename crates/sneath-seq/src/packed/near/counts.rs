@@ -66,7 +66,7 @@ pub(super) fn at_most<S: Simd>(counts: &[Line], samples: u64x8<S>, limit: usize)
         return samples;
     }
     // From the lowest bit up, a bit that is not the limit's overrules all below it.
-    let mut is_over = samples & 0;
+    let mut is_over = u64x8::splat(samples.simd, 0);
     for (plane, line) in counts.iter().enumerate() {
         let (bits, unset) = (load(samples.simd, line), (limit as u64 >> plane & 1).wrapping_sub(1));
         is_over = (bits & is_over) | ((bits | is_over) & unset);
