@@ -157,10 +157,9 @@ fn in_a_year_no_name_is_reused_or_changes_unreported_and_a_rerun_changes_nothing
         }
         samples.extend((0..4).map(|_| (random.random_range(0..500), true)));
         let present = samples.iter().enumerate().filter(|(_, sample)| sample.1).collect_vec();
-        let pair = |((a, x), (b, y)): (&(usize, &(u32, bool)), &(usize, &(u32, bool)))| {
-            format!("s{a} s{b} {}", x.0.abs_diff(y.0))
-        };
-        let pairs = present.iter().tuple_combinations().map(pair).join(";");
+        let pairs = present.iter().tuple_combinations();
+        let pairs =
+            pairs.map(|((a, x), (b, y))| format!("s{a} s{b} {}", x.0.abs_diff(y.0))).join(";");
         lab.run("-t 2,6", &pairs).ok();
         let (table, report) = (rows(&lab.open("last.tsv")), rows(&lab.open("report.tsv")));
         assert_eq!(table.len(), samples.len());
