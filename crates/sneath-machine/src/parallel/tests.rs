@@ -58,7 +58,7 @@ fn results_keep_their_order_and_the_first_error_wins() {
 fn every_thread_of_a_large_budget_works_at_once() {
     with_threads(64, || {
         let all = Barrier::new(64);
-        for_each(0..64, HEAVY, |_| drop(all.wait()));
+        for_each(0..64, HEAVY, |_| _ = all.wait());
         map_ordered((0..64).map(Ok), |_| Ok(all.wait()), |_| Ok(())).unwrap();
         assert!((63..=64).contains(&started()));
     });
@@ -75,7 +75,7 @@ fn nested_work_stays_within_the_budget() {
         let branch = |_| {
             for_each(inner.clone(), HEAVY, leaf);
             Team::new(20).share(inner.clone(), |hand| hand.iter().copied().for_each(leaf));
-            map_ordered(inner.clone().map(Ok), |n| Ok(leaf(n)), Ok)
+            map_ordered(inner.clone().map(Ok), |n| Ok(n).inspect(|&n| leaf(n)), |_| Ok(()))
         };
         with_threads(threads, || {
             map_ordered((0..12).map(Ok), branch, Ok).unwrap();
