@@ -165,8 +165,13 @@ fn nexus_spellings_are_one_taxon() {
 fn what_is_written_is_quoted_and_commands_no_terminal() {
     let found = sh_with("treeedit", "(k=31,{a},b\\c[\u{1b}2J\u{9b}]);").ok();
     assert_eq!(found, "('k=31','{a}','b\\c'[ 2J ]);\n");
-    let message = sh_with("treeedit", "(A\u{9b}2J,B);").refused(&["control character"]);
-    assert!(!message.contains('\u{9b}'));
+    // 0.1.0 wrote such names, so they are kept, but no terminal gets to obey them.
+    let tree = "(A\u{9b}2J,B);\n";
+    assert_eq!(sh_with("treeedit", tree).ok(), tree);
+    let on_terminal = format!("script -qec \"echo '{tree}' | treeedit\" /dev/null");
+    for shown in [sh(&on_terminal).ok(), sh_with("treedraw", tree).ok()] {
+        assert!(shown.contains("A\\u{9b}2J") && !shown.contains('\u{9b}'), "{shown}");
+    }
     assert_eq!(sh_with("treeedit | counttrees --list", "#NEXUS_1;\n").ok(), "'#NEXUS_1';\n");
 }
 

@@ -7,7 +7,7 @@ mod draft;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use sneath_error::{Error, Result};
+use sneath_error::{Error, Result, printable};
 use sneath_io::platform;
 use sneath_io::unfinished::{self, LEAST_SENT, stopping_point};
 
@@ -22,6 +22,7 @@ pub struct Output {
     name: String,
     destination: Destination,
     is_pipe: bool,
+    is_terminal: bool,
     held: Vec<u8>,
     started: bool,
     keeps_old_file: bool,
@@ -37,6 +38,7 @@ impl Output {
         Ok(Self {
             name,
             is_pipe: platform::is_pipe(destination.file()),
+            is_terminal: destination.file().is_terminal(),
             destination,
             held: Vec::new(),
             started: false,
@@ -52,7 +54,7 @@ impl Output {
 
     /// Whether a person sees the output as it comes.
     pub fn is_terminal(&self) -> bool {
-        self.destination.file().is_terminal()
+        self.is_terminal
     }
 
     /// Leaves the file of `-o` as it was, although the run does not fail.
@@ -84,7 +86,13 @@ impl Output {
     }
 
     /// Sends `text` in pieces that a kill cannot cut where a reader would be content.
-    fn send(&self, mut text: &[u8]) -> Result<()> {
+    fn send(&self, text: &[u8]) -> Result<()> {
+        // A name may hold controls beyond ASCII, which a terminal would obey. Those of ASCII are
+        // the tools' own: line ends, tabs and colours.
+        let shown = self
+            .is_terminal
+            .then(|| printable(&String::from_utf8_lossy(text), &['\n', '\t', '\u{1b}']));
+        let mut text = shown.as_ref().map_or(text, String::as_bytes);
         while !text.is_empty() {
             let piece = text.split_off(..self.next_piece(text)).unwrap_or_default();
             match self.destination.file().write_all(piece) {

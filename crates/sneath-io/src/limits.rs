@@ -49,7 +49,8 @@ pub fn checked_name(name: &[u8]) -> Result<&str> {
     }
     let is = |what| Error::new(format!("the name {} {what}", excerpt(name)));
     match str::from_utf8(name) {
-        Ok(text) if !text.contains(char::is_control) => Ok(text),
+        // Controls beyond ASCII stay: names decoded twice are full of them, and must still match.
+        Ok(text) if !name.iter().any(u8::is_ascii_control) => Ok(text),
         Ok(_) => Err(is("holds a tab or other control character")),
         Err(_) => Err(is("is not UTF-8 text").help("save the file as UTF-8")),
     }
