@@ -62,15 +62,10 @@ impl Tool for Seqdist {
             wanted: Coverage { spanning: self.mst, nearest, within, queries: false },
             ..Options::default()
         };
-        let mut data_sets =
+        let data_sets =
             self.samples.distances(&self.common, self.query.as_deref(), wanted, reporter)?;
-        while let Some(distances) = data_sets.next().transpose()? {
-            if self.replicates.shard.is_some()
-                && let Some(second) = data_sets.next().transpose()?
-            {
-                return Err(second.error("--shard divides one alignment, and this is another"));
-            }
-            self.write(out, Arc::new(distances), format, reporter)?;
+        for distances in self.replicates.shardable(data_sets) {
+            self.write(out, Arc::new(distances?), format, reporter)?;
         }
         Ok(ExitCode::SUCCESS)
     }
