@@ -13,7 +13,7 @@ options=("$@")
 
 workflow() {
     snakemake "$@" --snakefile "$here/Snakefile" --cores 2 --rerun-incomplete "${options[@]}" \
-        --config alignment="$alignment" shards=3 replicates=10 threads=1 >log 2>&1
+        --config alignment="$alignment" shards=3 replicates=10 threads=1 method="${method:-nj}" >log 2>&1
 }
 
 fail() {
@@ -50,5 +50,9 @@ if workflow supported.nwk || [[ -e supported.nwk ]]; then
     fail "a cut part gave a result"
 fi
 grep -rq 'replicates/2-of-3: FAILED' log .snakemake || fail "the cut part was not named"
+
+rm -r replicates
+method=seqtree workflow supported.nwk || fail "seqtree gave no supports"
+seqtree --bootstrap 10 "$alignment" | treesupport | cmp - supported.nwk
 
 echo "check.sh: the workflow agrees with one machine"

@@ -8,6 +8,7 @@ from pathlib import Path
 FIXED_BYTES = 200e6
 HEADROOM = 1.2
 BYTES_A_PAIR = {"nj": 8, "bionj": 8, "bme": 32}
+SEQTREE_BYTES_A_TAXON = 1000
 SUPPORT_BYTES_A_TAXON = 2000
 # The commands that unpack a file, by how it starts.
 UNPACKERS = {
@@ -37,6 +38,8 @@ class Size:
         return self.text_bytes
 
     def tree_bytes(self, method: str) -> float:
+        if method == "seqtree":
+            return SEQTREE_BYTES_A_TAXON * self.taxa
         return BYTES_A_PAIR[method] * self.taxa * (self.taxa - 1) / 2
 
     def replicate_bytes(self, method: str, threads: int) -> float:
