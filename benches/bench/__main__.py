@@ -7,7 +7,17 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import against_ourselves, against_peers, editing, evolution, genotypes, peers, plot, spanning
+from . import (
+    against_ourselves,
+    against_peers,
+    editing,
+    evolution,
+    genotypes,
+    matrix_free,
+    peers,
+    plot,
+    spanning,
+)
 from .accuracy import print_accuracy
 from .measure import Failed
 from .rows import HEADINGS, RUNS, Row, print_table
@@ -24,6 +34,9 @@ GROUPS: dict[str, Group] = {
         against_peers.models,
         against_peers.bme,
         evolution.evolution,
+        matrix_free.seqtree,
+        matrix_free.errors,
+        matrix_free.scale,
         against_peers.sparse,
         against_peers.counting,
         spanning.spanning,

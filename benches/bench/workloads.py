@@ -68,6 +68,7 @@ class Workloads:
             return Workload(_keep(f"16S-{taxa}", first), f"16S, {taxa:,}", taxa, usual_sites)
         name = f"{kind}-{taxa}x{sites}-seed{self.seed}" + "-clock" * clock
         command = f"simulate {kind} -n {taxa} --seed {self.seed} --true-tree {name}.true.nwk"
+        command += " --realised" * (kind == "outbreak")
         command += f" -l {sites}" * bool(sites) + " --clock" * clock
         label = f"{kind}, {taxa:,}" + f" × {sites:,}" * bool(sites)
         return Workload(_keep(name, command), label, taxa, sites)
