@@ -128,6 +128,7 @@ fn numbers_and_dates_are_ordered_but_cluster_numbers_are_not() {
     for (heading, more) in [("ST", ""), ("7", ""), ("cluster_id", ""), ("age", "--unordered age")] {
         assert!(shown(heading, falling, more).starts_with("0 (1); 10 (1); "), "{heading}");
     }
+    assert!(shown("Ct", |tip| format!("2{tip}.5"), "").starts_with("20.5 < "));
     let dates = shown("date", |tip| format!("{}/02/2021", 20 - tip), "");
     assert!(dates.starts_with("2021-02-10 < ") && dates.ends_with(" < 2021-02-20"), "{dates}");
     let few = shown("MIC", |tip| ["16", "0.5", "NA", "2"][tip % 4].to_owned(), "");

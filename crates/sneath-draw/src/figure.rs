@@ -95,14 +95,15 @@ impl<'a> Figure<'a> {
 
     /// A tip's name, or the support and name of an inner node, if they are shown.
     pub(crate) fn label(&self, node: NodeId) -> Cow<'a, str> {
-        let name = printable(self.tree.node_name(node));
         let is_shown = if self.tree.is_tip(node) { self.shows_names } else { self.shows_supports };
         if !is_shown {
             return "".into();
         }
+        let name = printable(self.tree.node_name(node));
         let is_weak = self.cutoff.is_some_and(|cutoff| cutoff.rejects(self.tree, node));
         match self.tree.support(node).filter(|_| !is_weak) {
-            Some(support) => printable(format!("{support} {name}").trim_end()).into_owned().into(),
+            Some(support) if name.is_empty() => printable(support.to_string()),
+            Some(support) => printable(format!("{support} {name}")),
             None => name,
         }
     }

@@ -8,12 +8,13 @@ use unicode_width::UnicodeWidthChar;
 use crate::colors::Color;
 
 /// Replaces the characters that a terminal would obey or that XML forbids.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable<'a>(text: impl Into<Cow<'a, str>>) -> Cow<'a, str> {
+    let text = text.into();
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     if !text.contains(is_unsafe) {
-        return text.into();
+        return text;
     }
-    sneath_error::printable(text, &[]).replace(is_unsafe, "\u{fffd}").into()
+    sneath_error::printable(&text, &[]).replace(is_unsafe, "\u{fffd}").into()
 }
 
 /// `text` as the content of an XML or HTML element.

@@ -55,7 +55,7 @@ impl View {
         let place = |(sample, tip): (usize, _)| {
             Place::new(
                 scene.spots[sample],
-                figure.annotations.caption(&figure.label(tip), sample),
+                figure.annotations.caption(figure.label(tip), sample).into(),
                 vec![sample],
             )
         };

@@ -6,7 +6,7 @@ mod palette;
 mod table;
 mod track;
 
-use itertools::Itertools;
+use std::borrow::Cow;
 
 pub use self::groups::Groups;
 pub use self::palette::Palette;
@@ -33,8 +33,12 @@ impl Annotations {
     }
 
     /// `name`, and the labels of its sample.
-    pub(crate) fn caption(&self, name: &str, sample: usize) -> String {
+    pub(crate) fn caption<'a>(&self, mut name: Cow<'a, str>, sample: usize) -> Cow<'a, str> {
         let labels = self.labels.iter().map(|column| column.text(sample));
-        [name].into_iter().chain(labels).filter(|text| !text.is_empty()).join("  ")
+        for label in labels.filter(|label| !label.is_empty()) {
+            name =
+                if name.is_empty() { label.to_owned() } else { format!("{name}  {label}") }.into();
+        }
+        name
     }
 }

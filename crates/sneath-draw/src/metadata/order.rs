@@ -1,16 +1,19 @@
 //! Whether a column's values have an order, as dates and measurements do.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use sneath_error::Result;
 use sneath_io::dates::{self, Date};
 use sneath_io::table::Row;
 
 use crate::DrawCause;
 
-/// Under a heading with one of these words, a number is only a name: ST 6 is not between ST 5 and
-/// ST 7.
-const WORDS_FOR_KINDS: &str = "cc cgst clade cluster complex ct genotype group hc id lineage \
-    mlst mst pop population ribotype serogroup serotype st subtype taxid type ward";
+/// Under a heading with one of these words, a whole number is only a name: ST 6 is not between
+/// ST 5 and ST 7.
+const NUMBERED_KINDS: &str = "cc cgst cluster complex ct group hc id mlst mst pop population \
+    ribotype serogroup serotype st taxid type ward";
+/// And under these, any number: lineage 4.10 is not lineage 4.1.
+const DOTTED_KINDS: &str = "clade genotype lineage subtype";
 
 /// What a cell stands for.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +52,7 @@ pub fn quantities<'a>(
         .clone()
         .map(|(row, text)| Some((text, Quantity::Number(row.number(column)?))))
         .collect();
-    if numbers.is_some() && names_kinds(heading) {
+    if numbers.as_ref().is_some_and(|numbers| are_names(heading, numbers)) {
         return Ok(HashMap::default());
     }
     let dates = dates::parse_column(known.clone().map(|(row, text)| (row.line(), text)))
@@ -63,12 +66,17 @@ pub fn quantities<'a>(
     })
 }
 
-/// A heading that is itself a number is a threshold, above the numbers of clusters.
-fn names_kinds(heading: &str) -> bool {
+/// Whole numbers are also names under no heading, and under a number: that is a threshold, and
+/// they are its clusters.
+fn are_names(heading: &str, numbers: &HashMap<&str, Quantity>) -> bool {
     let heading = heading.to_lowercase();
-    let is_for_kinds = |word: &str| {
-        WORDS_FOR_KINDS.split(' ').any(|kind| kind == word || Some(kind) == word.strip_suffix('s'))
+    let has_word_of = |kinds: &str| {
+        let words = heading.split(|c: char| !c.is_alphabetic());
+        words
+            .cartesian_product(kinds.split(' '))
+            .any(|(word, kind)| word == kind || word.strip_suffix('s') == Some(kind))
     };
-    let is_threshold = sneath_io::number::parse(heading.as_bytes()).is_some();
-    is_threshold || heading.split(|c: char| !c.is_alphabetic()).any(is_for_kinds)
+    let are_whole = numbers.values().all(|number| number.value().fract() == 0.0);
+    let is_wordless = !heading.contains(char::is_alphabetic);
+    has_word_of(DOTTED_KINDS) || (are_whole && (is_wordless || has_word_of(NUMBERED_KINDS)))
 }

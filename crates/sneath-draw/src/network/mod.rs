@@ -142,7 +142,7 @@ impl<'a> Network<'a> {
     pub(crate) fn caption(&self, samples: &[usize]) -> String {
         let name = printable(&self.taxa[samples[0]]);
         match samples.len() - 1 {
-            0 => self.annotations.caption(&name, samples[0]),
+            0 => self.annotations.caption(name, samples[0]).into(),
             more => format!("{name} +{more}"),
         }
     }

@@ -99,7 +99,7 @@ impl Canvas {
                 .ends()
                 .into_iter()
                 .for_each(|end| self.bounds.cover(end, writing.font.size / 2.0));
-            self.keep_clear([writing.room()]);
+            self.keep_clear(std::iter::once_with(|| writing.room()));
             self.writings.push(writing);
         }
     }
@@ -170,11 +170,19 @@ fn push_text(out: &mut String, Writing { text, font, at, angle, is_centred, .. }
     let backwards = libm::cos(*angle) < -1e-9;
     let turn = if backwards { angle - PI } else { *angle };
     let Point { x, y } = at.toward(turn + FRAC_PI_2, BASELINE * font.size);
-    let _ = if turn == 0.0 {
-        write!(out, r#"<text x="{x:.1}" y="{y:.1}""#)
-    } else {
-        write!(out, r#"<text transform="translate({x:.1} {y:.1})rotate({:.2})""#, turn.to_degrees())
+    let mut push = |before, value, decimals| {
+        out.push_str(before);
+        push_number(out, value, decimals);
     };
+    if turn == 0.0 {
+        push(r#"<text x=""#, x, 1);
+        push(r#"" y=""#, y, 1);
+    } else {
+        push(r#"<text transform="translate("#, x, 1);
+        push(" ", y, 1);
+        push(")rotate(", turn.to_degrees(), 2);
+    }
+    out.push_str(if turn == 0.0 { "\"" } else { ")\"" });
     if *is_centred || backwards {
         let _ = write!(out, r#" text-anchor="{}""#, if *is_centred { "middle" } else { "end" });
     }

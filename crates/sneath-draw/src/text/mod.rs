@@ -2,6 +2,7 @@
 
 mod branches;
 
+use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
@@ -104,14 +105,15 @@ impl Page<'_> {
     }
 
     /// What follows a tip, with its colours: the name, the labels and the groups.
-    fn words(&self, tip: NodeId) -> impl Iterator<Item = (String, Option<Color>)> {
+    fn words(&self, tip: NodeId) -> impl Iterator<Item = (Cow<'_, str>, Option<Color>)> {
         let (annotations, sample) = (&self.figure.annotations, self.figure.samples(tip).start);
-        let name = annotations.caption(&self.figure.label(tip), sample);
+        let name = annotations.caption(self.figure.label(tip), sample);
         let color = annotations.tracks.first().and_then(|track| track.color(sample));
         let known =
             annotations.tracks.iter().filter(move |track| track.groups.rank(sample).is_some());
-        let groups = known
-            .map(move |track| (format!(" [{}]", track.groups.text(sample)), track.color(sample)));
+        let groups = known.map(move |track| {
+            (format!(" [{}]", track.groups.text(sample)).into(), track.color(sample))
+        });
         [(name, color)].into_iter().chain(groups)
     }
 
