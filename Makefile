@@ -9,7 +9,7 @@ TOOLS := $(basename $(notdir $(wildcard crates/cli/bin/*.rs)))
 BUILT := $(CARGO_TARGET_DIR)/release
 DEST = $(DESTDIR)$(PREFIX)
 
-.PHONY: build demo test lint man install uninstall bench
+.PHONY: build demo test lint man install uninstall dist bench
 
 build:
 	$(CARGO) build --release --locked --package sneath
@@ -53,6 +53,12 @@ uninstall:
 	cd '$(DEST)' && rm -f share/man/man7/sneath.7 $(foreach tool,$(TOOLS),bin/$(tool) \
 		share/man/man1/$(tool).1 share/bash-completion/completions/$(tool) \
 		share/zsh/site-functions/_$(tool) share/fish/vendor_completions.d/$(tool).fish)
+
+# Besides Rust with both targets, this needs packaging/requirements.txt; see docs/install.md.
+DIST ?= $(CARGO_TARGET_DIR)/dist
+DIST_TARGETS ?= x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
+dist:
+	python3 -B packaging/dist.py --out '$(DIST)' $(DIST_TARGETS)
 
 # For the groups of rows and the other options: make bench BENCH=--help
 bench: build
