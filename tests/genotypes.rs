@@ -138,6 +138,26 @@ fn files_pool_their_sites_whatever_the_order_of_their_samples() {
 }
 
 #[test]
+fn a_site_in_two_pooled_files_is_refused() {
+    let pool = |record: &str| {
+        let first = vcf("a b", &["1 5 . A G . . . GT 0/0 0/1", "1 0 . A G . . . GT 0/0 1/1"]);
+        let script = format!("seqdist -m count -O long --pool <(printf '{first}') -");
+        sh_with(&script, vcf("b a", &["1 2 . A G . . . GT 0/0 0/0", record]))
+    };
+    pool("1 5 rs1 A G 9 PASS . GT 0/1 0/0").refused(&["stdin:4", "1:5", "twice"]);
+    for other in ["2 5 . A G", "1 6 . A G", "1 5 . A T", "1 0 . A G"] {
+        let list = pool(&format!("{other} . . . GT 0/1 0/0")).ok();
+        assert_eq!(rows(&list)[0][3], "4", "{other}");
+    }
+    sh(&format!("seqdist --pool {EXAMPLE} {EXAMPLE}")).refused(&["twice"]);
+    sh("seqdist --pool genotypes/mixed.vcf genotypes/mixed.bcf").refused(&[
+        "mixed.bcf",
+        "X:",
+        "twice",
+    ]);
+}
+
+#[test]
 fn lists_shards_and_queries_are_parts_of_the_matrix() {
     let run = |options: &str| sh(&format!("seqdist -m count {options} {EXAMPLE}")).ok();
     assert_eq!((1..=3).map(|part| run(&format!("--shard {part}/3"))).collect::<String>(), run(""));

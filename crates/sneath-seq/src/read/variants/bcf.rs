@@ -82,6 +82,9 @@ fn parse_record(
     if !parser.admits(passed, &alleles) {
         return Ok(());
     }
+    let chromosome = record.reference_sequence_name(dictionary.string_maps())?;
+    let position = record.variant_start().transpose()?.map_or(0, usize::from).to_string();
+    parser.check_new(chromosome.as_bytes(), position.as_bytes(), &alleles)?;
     let key = dictionary.string_maps().strings().get_index_of("GT");
     let Some(Vector { size, values: calls }) = find(values, key, samples).ok_or_else(damaged)?
     else {

@@ -9,6 +9,7 @@ use sneath_error::{Error, Result};
 use sneath_io::limits::excerpt;
 use sneath_matrix::Taxa;
 
+use super::met::{self, Earlier};
 use super::{Absent, VariantOptions, Variants};
 use crate::genotypes::{Class, Sites};
 
@@ -19,6 +20,8 @@ const SPANNING_DELETION: &[u8] = b"*";
 #[derive(Debug, Default)]
 pub(super) struct Parsed {
     pub sites: Sites,
+    /// The hashes by which the sites are known in later files.
+    pub hashes: Vec<u64>,
     pub filtered: u64,
     pub not_snps: u64,
     /// Whether some call holds only the reference allele, and whether some call holds no allele.
@@ -48,6 +51,7 @@ pub(super) struct Parser<'a> {
     pub samples: &'a Taxa,
     choice: &'a Choice,
     options: &'a VariantOptions,
+    earlier: &'a Earlier,
     planes: [Vec<u64>; 2],
     pub parsed: Parsed,
 }
@@ -82,8 +86,20 @@ impl Choice {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(samples: &'a Taxa, choice: &'a Choice, options: &'a VariantOptions) -> Self {
-        Self { samples, choice, options, planes: Default::default(), parsed: Parsed::default() }
+    pub fn new(
+        samples: &'a Taxa,
+        choice: &'a Choice,
+        options: &'a VariantOptions,
+        earlier: &'a Earlier,
+    ) -> Self {
+        Self {
+            samples,
+            choice,
+            options,
+            earlier,
+            planes: Default::default(),
+            parsed: Parsed::default(),
+        }
     }
 
     /// Whether a record is a site. `alleles` start with the reference.
@@ -93,6 +109,28 @@ impl<'a> Parser<'a> {
         self.parsed.filtered += u64::from(is_filtered);
         self.parsed.not_snps += u64::from(is_other);
         !is_filtered && !is_other
+    }
+
+    /// Refuses a site that an earlier file holds. Position 0 is no place, and tells nothing.
+    pub fn check_new(
+        &mut self,
+        chromosome: &[u8],
+        position: &[u8],
+        alleles: &[&[u8]],
+    ) -> Result<()> {
+        if matches!(position, b"0" | b".") {
+            return Ok(());
+        }
+        let hash = met::hash(chromosome, position, alleles);
+        if self.earlier.holds(hash) {
+            let site = excerpt(&[chromosome, position].join(&b':'));
+            return Err(Error::new(format!(
+                "the site {site} is also in an earlier file, and would count twice"
+            ))
+            .help("give each site once; `bcftools concat -a -D` joins files that overlap"));
+        }
+        self.parsed.hashes.push(hash);
+        Ok(())
     }
 
     /// Adds a site from each 64 of its calls, unless some are not understood.

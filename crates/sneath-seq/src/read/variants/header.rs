@@ -24,7 +24,7 @@ pub(super) struct Header {
     pub samples: Taxa,
     /// The line that starts with `#CHROM`.
     pub last_line: Vec<u8>,
-    /// For BCF, the header that gives each filter and key its number.
+    /// For BCF, the header that gives each filter, key and chromosome its number.
     pub dictionary: Option<noodles_vcf::Header>,
 }
 
@@ -60,7 +60,7 @@ impl Header {
             return Err(too_long("the header", MAX_LINE_BYTES));
         }
         raw.discard_to_end()?;
-        let numbered = [&b"##FILTER="[..], b"##INFO=", b"##FORMAT="];
+        let numbered = [&b"##FILTER="[..], b"##INFO=", b"##FORMAT=", b"##contig="];
         let numbered = lines(&text).filter(|line| numbered.iter().any(|key| line.starts_with(key)));
         let numbered = numbered.map(String::from_utf8_lossy).join("\n");
         let mut dictionary = noodles_vcf::Header::default();

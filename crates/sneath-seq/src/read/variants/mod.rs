@@ -6,6 +6,7 @@ mod bcf;
 mod calls;
 mod header;
 mod lanes;
+mod met;
 mod options;
 mod vcf;
 
@@ -25,6 +26,7 @@ use crate::genotypes::Store;
 use crate::{DataType, Model, Options, SampleFault};
 use calls::{Parsed, Parser};
 use header::Header;
+use met::Met;
 
 /// The bytes of records that one thread parses at a time.
 const BATCH_BYTES: usize = 1 << 18;
@@ -57,6 +59,7 @@ pub struct Genotypes {
     stored: Taxa,
     reading: VariantOptions,
     records: RecordCounts,
+    met: Met,
     has_reference_calls: bool,
     has_absent_calls: bool,
 }
@@ -95,6 +98,7 @@ impl Genotypes {
             stored: taxa.clone(),
             options: options.clone(),
             records: RecordCounts::default(),
+            met: Met::default(),
             has_reference_calls: false,
             has_absent_calls: false,
             taxa,
@@ -105,7 +109,8 @@ impl Genotypes {
         genotypes.with_records(input, &header, progress.into())
     }
 
-    /// Adds the sites of another file, which must have the same samples, in any order.
+    /// Adds the sites of another file, which must have the same samples, in any order, and
+    /// none of the sites read so far.
     pub fn pooled<'p>(
         self,
         mut input: Input,
@@ -189,7 +194,7 @@ impl Genotypes {
         progress: Option<&Progress>,
     ) -> Result<Self> {
         let file = input.name().to_owned();
-        let reading = self.reading.clone();
+        let (reading, earlier) = (self.reading.clone(), self.met.so_far());
         let columns = self.stored.iter().flat_map(|name| header.samples.index_of(name));
         let choice = calls::Choice::new(header.samples.len(), &columns.collect_vec());
         let (buffers, mut taken, mut shown) = (Spares::<Vec<u8>>::default(), 0, 0);
@@ -207,7 +212,7 @@ impl Genotypes {
             batch.map(|batch| (!batch.range.is_empty()).then_some(batch)).transpose()
         };
         let parse = |batch: Batch| {
-            let mut parser = Parser::new(&header.samples, &choice, &reading);
+            let mut parser = Parser::new(&header.samples, &choice, &reading, &earlier);
             match &header.dictionary {
                 Some(dictionary) => bcf::parse(&batch, dictionary, &mut parser)?,
                 None => vcf::parse(&batch, &header.last_line, &mut parser)?,
@@ -237,6 +242,7 @@ impl Genotypes {
         self.records.not_snps += parsed.not_snps;
         self.has_reference_calls |= parsed.has_reference_calls;
         self.has_absent_calls |= parsed.has_absent_calls;
+        self.met.extend(&parsed.hashes);
         self.store.push(&parsed.sites)
     }
 }

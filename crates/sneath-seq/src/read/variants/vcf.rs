@@ -18,6 +18,8 @@ use super::{BATCH_BYTES, Batch};
 
 /// The columns before the calls, and the places of those that are read.
 const FIXED: usize = 9;
+const CHROM: usize = 0;
+const POS: usize = 1;
 const REF: usize = 3;
 const ALT: usize = 4;
 const FILTER: usize = 6;
@@ -92,6 +94,7 @@ fn parse_record<'t>(
     if !parser.admits(matches!(fields[FILTER], b"PASS" | b"." | b"0"), alleles) {
         return if 1 + tabs.count() == samples { Ok(()) } else { Err(misfit()) };
     }
+    parser.check_new(fields[CHROM], fields[POS], alleles)?;
     if !matches!(fields[FORMAT], b"GT" | [b'G', b'T', b':', ..]) {
         let format = excerpt(fields[FORMAT]);
         return Err(Error::new(format!("the record's FORMAT, {format}, does not start with GT"))
