@@ -209,6 +209,15 @@ fn files_that_once_misled_give_their_right_values() {
 }
 
 #[test]
+fn when_and_where_a_sample_was_taken_is_no_locus() {
+    let table = "id,Collection Year,age_yr,LATITUDE,date,yeaR,adk\n\
+                 a,2001,30,51.5,2001-02-03,1,7\n\
+                 b,2004,41,40.1,2004-05-06,2,7\n";
+    assert_eq!(pairs("", table), ["a b 1 2"]);
+    sh_with("seqdist", ",day_1,b,c\nday_1,0,2,3\nb,2,0,4\nc,3,4,0\n").refused(&["distance"]);
+}
+
+#[test]
 fn the_marks_of_allele_callers_are_no_alleles() {
     let with_call = |call| pairs("", &format!("id\tadk\tb\nx\t4\t7\ny\t{call}\t7\n"));
     for same in ["*4", "INF-*4", "adk(4)", "4.0", "4e+00"] {

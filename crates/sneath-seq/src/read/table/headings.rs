@@ -25,6 +25,10 @@ const NOT_LOCI: [&str; 13] = [
     "scheme",
 ];
 
+/// Words in the headings of numbers that say when or where a sample was taken.
+const ABOUT_SAMPLES: [&str; 8] =
+    ["year", "yr", "month", "mth", "day", "date", "latitude", "longitude"];
+
 /// How microbiome tools head the names of a table of abundances.
 const ABUNDANCE_CORNERS: [&str; 7] =
     ["#OTU ID", "#OTU_ID", "OTU ID", "OTU_ID", "OTU", "ASV", "Feature ID"];
@@ -68,7 +72,18 @@ pub(super) fn is_locus(heading: &[u8]) -> Result<bool> {
         .unwrap_or_default()
         .trim_ascii();
     // EnteroBase's HC0, HC2, … are clusters of whole profiles.
-    Ok(!is_among(&NOT_LOCI, field) && !matches!(field, [b'H', b'C', b'0'..=b'9', ..]))
+    let is_cluster = matches!(field, [b'H', b'C', b'0'..=b'9', ..]);
+    Ok(!is_among(&NOT_LOCI, field) && !is_cluster && !is_about_samples(field))
+}
+
+fn is_about_samples(heading: &[u8]) -> bool {
+    // A capital after a small letter marks a gene, such as yeaR of E. coli.
+    let is_gene = |word: &[u8]| {
+        word.windows(2).any(|two| two[0].is_ascii_lowercase() && two[1].is_ascii_uppercase())
+    };
+    heading
+        .split(|byte| b" _.".contains(byte))
+        .any(|word| is_among(&ABOUT_SAMPLES, word) && !is_gene(word))
 }
 
 pub(super) fn check_not_totals(name: &[u8]) -> Result<()> {

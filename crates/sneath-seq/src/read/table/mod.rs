@@ -66,7 +66,10 @@ pub(super) fn read(input: &mut Input, hints: &Hints, origin: Origin) -> Result<A
     if labels.loci.is_empty() || last.width() == 0 {
         return Err(origin.error("the table needs a header of loci and a row for each sample"));
     }
-    if !taxa.is_empty() && taxa.iter().all(|name| labels.loci.contains(name.as_bytes())) {
+    // A sample such as `day_1` may head a column that was skipped.
+    let is_column = |name: &[u8]| !hints.transpose && header.cells().any(|cell| cell == name);
+    let is_on_both_sides = |name: &[u8]| labels.loci.contains(name) || is_column(name);
+    if !taxa.is_empty() && taxa.iter().map(str::as_bytes).all(is_on_both_sides) {
         return Err(headings::distances());
     }
     if !hints.transpose && contents.ends_in_totals(&symbols) {
