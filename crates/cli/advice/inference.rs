@@ -15,7 +15,7 @@ pub(super) fn advice(error: &Error, tool: &str) -> Option<String> {
         Some(Unfit::TooManyMissing) => {
             Some("add some, or leave those taxa out with distconv --missing --drop".into())
         }
-        Some(Unfit::TablesTooBig) => {
+        Some(Unfit::TablesTooBig) if tool == "nj" => {
             Some(format!("plain nj on a complete matrix needs only the matrix; {OVERRIDE}"))
         }
         _ => (error.kind() == ErrorKind::Memory).then(|| OVERRIDE.into()),
