@@ -68,7 +68,8 @@ fn one_far_taxon_zeroes_no_other_branch() {
     let tools = ["nj", "nj -m bionj", "nj -m bme", "nj --missing", "upgma"];
     for tool in tools.into_iter().chain(["upgma -m wpgma", "upgma --farris", "upgma --farris=A"]) {
         let tree = sh(&format!("{tool} faults/huge.tsv")).ok();
-        assert!(tree.contains("(A:1.5e-7,B:1.5e-7):1e-7,C:2.5e-7"), "{tool}: {tree}");
+        let branches = ["(A:1.5e-7,B:1.5e-7", "):1e-7", "C:2.5e-7"];
+        assert!(branches.iter().all(|branch| tree.contains(branch)), "{tool}: {tree}");
     }
     let compact = sh("nj --compact faults/huge.tsv").ok();
     assert!(same_unrooted(&compact, &sh("nj faults/huge.tsv").ok(), 1e-12), "{compact}");

@@ -118,7 +118,7 @@ fn control_characters_never_reach_the_terminal() {
         r"nj $'no\e[2Jfile'",
         r"nj -o $'no\e[2J/file' faults/cut.phy",
         r"nj $'--no\e[2J\xc2\x9b'",
-        r"printf '2\na\xc2\x9b2J\nb 1\n' | nj",
+        r"printf '2\na\xc2\x9b2J\nb -3\n' | nj",
         r"printf '#NEXUS begin \e[2J]; x;' | nj",
     ] {
         let message = sh(command).refused(&[]);

@@ -73,6 +73,35 @@ fn a_given_tree_keeps_its_root_and_labels() {
 }
 
 #[test]
+fn copies_of_given_tips_lie_no_distance_from_them_in_any_given_tree() {
+    let fasta =
+        ">a\nAAAAAA\n>b\nCAAAAA\n>c\nAAGGAA\n>d\nAAGGTA\n>e\nAAGGTT\n>a2\nAAAAAA\n>c2\nAAGGAA\n";
+    for old in
+        ["(a:0,a2:0);", "(a,b,c,d);", "(((a:1):1,b:1):1,(c:1,(d:1)u:1):1);", "((a:1,b:1,c:1):1);"]
+    {
+        let pairs =
+            sh_with(&format!("seqtree -m count --tree <(echo '{old}') | distconv -O long"), fasta);
+        let pairs = rows(&pairs.ok());
+        assert_eq!(pairs.len(), 21, "{old}");
+        for pair in pairs.iter().filter(|pair| pair[0][..1] == pair[1][..1]) {
+            assert_eq!(pair[2].parse(), Ok(0.0), "{old}: {pair:?}");
+        }
+    }
+}
+
+#[test]
+fn binary_data_and_genotypes_give_trees() {
+    for command in [
+        "seqtree --support faults/zero-one-table.tsv",
+        "seqtree -m jaccard faults/zero-one-table.tsv",
+        "seqtree -b 3 ../../examples/data/calls.vcf.gz | treesupport",
+    ] {
+        assert_eq!(sh(command).ok().matches(';').count(), 1, "{command}");
+    }
+    sh("seqtree --support ../../examples/data/calls.vcf.gz").refused(&["--bootstrap"]);
+}
+
+#[test]
 fn too_little_memory_is_a_refusal() {
     let samples = "for n in $(seq 3000); do printf '>s%d\\nACGT\\n' $n; done";
     sh(&format!("{samples} | seqtree --memory 1M")).refused(&["3000 samples", "memory"]);

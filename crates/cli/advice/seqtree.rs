@@ -6,7 +6,7 @@ use sneath_seqtree::Refusal;
 pub(super) fn advice(error: &Error, _tool: &str) -> Option<String> {
     let advice = match error.cause::<Refusal>()? {
         Refusal::Unplaceable => {
-            "check the alignment, use -m p, or leave such samples out with --drop or --max-missing"
+            "check the alignment and the model, or leave such samples out with --drop or --max-missing"
         }
         Refusal::UnknownTips => "add their file with --pool, or prune them with treeedit --drop",
         Refusal::OtherUnits => {

@@ -30,9 +30,9 @@ pub struct DistanceRow<'a> {
 /// use sneath_matrix::{DistanceSource, Matrix};
 ///
 /// let matrix: Matrix = Matrix::from_lower(["a", "b", "c"], &[1.0, 2.0, 3.0])?;
-/// let mut found = Vec::new();
+/// let mut found: Vec<f64> = Vec::new();
 /// matrix.between(&[2], &[1, 0], &mut Default::default(), |row| found.extend(row.distances))?;
-/// assert_eq!(found, [3.0_f64, 2.0]);
+/// assert_eq!(found, [3.0, 2.0]);
 /// # Ok::<(), sneath_error::Error>(())
 /// ```
 pub trait DistanceSource: Sync {

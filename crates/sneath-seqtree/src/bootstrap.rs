@@ -35,7 +35,8 @@ pub fn replicates<'a>(
         let afresh = Settings { start: Start::Nothing, ..settings };
         let built = match number {
             0 => tree(distances, settings, stages),
-            _ => tree(&distances.replicate(seed, number as u64)?, afresh, stages),
+            _ => tree(&distances.replicate(seed, number as u64)?, afresh, stages)
+                .map_err(|error| error.about(format_args!("bootstrap replicate {number}"))),
         };
         count.inspect(|count| count.advance(1));
         built.map_err(|error| distances.blame(error))

@@ -46,3 +46,7 @@ pub use stages::{Refusal, Samples, Settings, Start, suited, tree};
 
 /// Up to so many distinct samples, the whole matrix is searched at once.
 pub const EXACT_SAMPLES: usize = 1000;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct LibraryPage;

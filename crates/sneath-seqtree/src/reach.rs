@@ -49,7 +49,7 @@ pub(crate) fn links(gauge: Gauge, taxa: &Taxa) -> Result<Vec<u32>> {
     let names = gauge.samples(&apart).into_iter().map(|sample| &taxa[sample]);
     let (names, has) = (listed(names), if apart.len() == 1 { "it has" } else { "they have" });
     let message = format!(
-        "{names} cannot be placed: {has} no distance to any other sample, being saturated or \
+        "{names} cannot be placed: {has} no distance to the other samples, being saturated or \
          sharing too few sites"
     );
     Err(Error::new(message).because(Refusal::Unplaceable))

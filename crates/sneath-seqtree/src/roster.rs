@@ -66,6 +66,11 @@ impl Roster {
         self.samples.len() - self.copies.len()
     }
 
+    /// The rank that a twin is a copy of; `None` for any other, once twins are added.
+    pub fn original(&self, rank: usize) -> Option<usize> {
+        Some(self.copies[rank.checked_sub(self.first_twin())?].0)
+    }
+
     /// The samples that a rank stands for, once twins are added.
     pub fn members(&self, rank: usize) -> &[usize] {
         match rank.checked_sub(self.first_twin()) {

@@ -39,7 +39,8 @@ const CONVENTIONS: [(&str, &str); 4] = [
     ),
 ];
 
-const PIPELINES: [(&str, &str); 3] = [
+const PIPELINES: [(&str, &str); 4] = [
+    ("A tree of up to a million samples", "seqtree aln.fasta.zst | reroot --minvar > tree.nwk"),
     ("From an alignment to a rooted tree", "seqdist aln.fasta | nj | reroot --midpoint > tree.nwk"),
     (
         "Draw it with bootstrap supports",
@@ -47,7 +48,7 @@ const PIPELINES: [(&str, &str); 3] = [
     ),
     (
         "Cluster an outbreak without a matrix",
-        "seqdist -m count --max-dist 20 core.fasta.gz | distclust -t 5,10,20",
+        "seqdist -m count --mst core.fasta.gz | distclust -t 5,10,20",
     ),
 ];
 

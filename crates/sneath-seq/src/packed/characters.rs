@@ -46,9 +46,9 @@ impl Varying {
 }
 
 impl Characters<'_> {
-    /// The number of states: 4 for DNA, 20 for protein and 8 for alleles.
+    /// The number of states: 4 for DNA and for binary data, which use two; 20 for protein and 8 for alleles.
     pub fn states(&self) -> usize {
-        if self.are_alleles() { ALLELE_STATES } else { self.0.plan.coding.states().len() }
+        if self.are_alleles() { ALLELE_STATES } else { self.0.plan.coding.states().len().max(4) }
     }
 
     /// Whether the states are alleles. Each but the last then stands for one allele, the commonest

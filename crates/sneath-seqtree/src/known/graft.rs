@@ -76,18 +76,21 @@ impl Known<'_> {
         added.on_branches.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let mut on_branches = added.on_branches.into_iter().peekable();
         for (node, mut parent) in tree.branches() {
-            let mut passed = 0.0;
+            let mut passed = None;
             while let Some((_, offset, scion)) = on_branches.next_if(|next| next.0 == node) {
-                // Seen from the old root, the branch above the fork is one of its other two.
-                let toward_root = match tree.subtree(node).contains(&self.first()) {
-                    true => fitted.shape.sibling(scion.top).unwrap_or(scion.fork),
-                    false => scion.fork,
-                };
-                let fork = builder.node(&fitted.support(toward_root));
-                builder.attach(parent, fork, Some(offset - passed));
-                added.at_forks.push((fork, scion));
-                (parent, passed) = (fork, offset);
+                if passed != Some(offset) {
+                    // Seen from the old root, the branch above the fork is one of its other two.
+                    let toward_root = match tree.subtree(node).contains(&self.first()) {
+                        true => fitted.shape.sibling(scion.top).unwrap_or(scion.fork),
+                        false => scion.fork,
+                    };
+                    let fork = builder.node(&fitted.support(toward_root));
+                    builder.attach(parent, fork, Some(offset - passed.unwrap_or(0.0)));
+                    (parent, passed) = (fork, Some(offset));
+                }
+                added.at_forks.push((parent, scion));
             }
+            let passed = passed.unwrap_or(0.0);
             builder.attach(parent, node, lengths[node].map(|length| length - passed));
         }
         for (parent, Scion { fork, top }) in added.at_forks {
@@ -103,8 +106,8 @@ impl Known<'_> {
         let (shape, mut added) = (fitted.shape, Additions::default());
         let (old, far_ends) = self.clades();
         let clades = clades(shape, fitted.roster.given);
-        let mut pending = vec![(Shape::CROWN, self.first())];
-        while let Some((start, near_end)) = pending.pop() {
+        let mut pending = vec![(Shape::CROWN, self.first(), 0.0)];
+        while let Some((start, near_end, inherited)) = pending.pop() {
             let (mut end, mut total, mut scions) = (start, fitted.lengths[start], Vec::new());
             while let Some(children) = shape.children(end)
                 && let Some(side) = children.iter().position(|&child| clades[child] == Clade::EMPTY)
@@ -114,16 +117,17 @@ impl Known<'_> {
                 total += fitted.lengths[end];
             }
             let far_end = far_ends.get(&clades[end]).copied();
-            let next_fork = far_end.unwrap_or(near_end);
-            pending
-                .extend(shape.children(end).into_iter().flatten().map(|child| (child, next_fork)));
+            // A part of a polytomy is no branch, so it hands its length on to those beyond it.
+            let (fork, handed) = far_end.map_or((near_end, inherited + total), |fork| (fork, 0.0));
+            let children = shape.children(end).into_iter().flatten();
+            pending.extend(children.map(|child| (child, fork, handed)));
             // The old branches of the run from its near end, each as the node at its far end.
             let inward = std::iter::successors(far_end, |&node| Some(self.toward[node]));
             let mut run = inward.take_while(|&node| old[node] == clades[end]).collect_vec();
             run.reverse();
             let branch = |node: NodeId| node.max(self.toward[node]);
             for &node in &run {
-                lengths[branch(node)].get_or_insert(total / run.len() as f64);
+                lengths[branch(node)].get_or_insert((inherited + total) / run.len() as f64);
                 let is_inverted = branch(node) != node;
                 added.supports.insert(branch(node), if is_inverted { start } else { end });
             }
@@ -134,11 +138,23 @@ impl Known<'_> {
             }
             for (along, scion) in scions {
                 if old_total == 0.0 {
-                    let fork = if self.tree.is_tip(near_end) { next_fork } else { near_end };
+                    let fork = if start == Shape::CROWN { run[0] } else { near_end };
                     added.at_forks.push((fork, scion));
                     continue;
                 }
-                let mut left = if total > 0.0 { along / total * old_total } else { 0.0 };
+                let mut left =
+                    match shape.rank(scion.top).and_then(|rank| fitted.roster.original(rank)) {
+                        // Copies belong at their original, whatever length it was given.
+                        Some(original) => {
+                            if original == 0 {
+                                0.0
+                            } else {
+                                old_total
+                            }
+                        }
+                        None if total > 0.0 => along / total * old_total,
+                        None => 0.0,
+                    };
                 let mut branches = run.iter().copied().peekable();
                 while let Some(node) = branches.next() {
                     if left <= length(node) || branches.peek().is_none() {

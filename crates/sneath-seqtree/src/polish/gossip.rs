@@ -9,7 +9,7 @@ const FIRST_GUESS: f32 = 1.5;
 
 /// Inner branches that add up to less than this share of the outer ones are noise.
 const STAR: f32 = 0.08;
-/// So is everything between outer branches that average more changes a site than this.
+/// A branch with more changes a site than this has little to say.
 const SATURATED: f32 = 0.6;
 /// A window this small is searched whatever it holds.
 const FEW_LEAVES: usize = 16;
@@ -70,6 +70,17 @@ impl<'a, const STATES: usize> Gossip<'a, STATES> {
     /// The length of the branch between two neighbours.
     pub fn length_between(&self, one: usize, other: usize) -> f32 {
         self.length(if self.patch.nodes[one].parent == other { one } else { other })
+    }
+
+    /// The changes a site along the branch between two neighbours.
+    pub fn changes_between(&self, one: usize, other: usize) -> f32 {
+        self.length_between(one, other) * self.fitter.columns.changing
+    }
+
+    /// Whether a branch at `fork` is too long to trust. So little is left of what it began with
+    /// that a few recombined or misaligned columns would decide where it goes.
+    pub fn has_saturated_branch(&self, fork: usize) -> bool {
+        self.patch.around(fork).into_iter().any(|next| self.changes_between(fork, next) > SATURATED)
     }
 
     /// What `from` says to its neighbour `to`.

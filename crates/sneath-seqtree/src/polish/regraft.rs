@@ -35,8 +35,9 @@ pub(super) fn regraft_long_branches<const STATES: usize>(
     let joints =
         patch.with_role(Role::Fork).flat_map(|fork| patch.around(fork).map(|next| (fork, next)));
     let is_long = |&(fork, next): &(usize, usize)| {
-        let changes = gossip.length_between(fork, next) * gossip.fitter.columns.changing;
-        changes > LONG && patch.may_move(fork, next)
+        gossip.changes_between(fork, next) > LONG
+            && !gossip.has_saturated_branch(fork)
+            && patch.may_move(fork, next)
     };
     let joints = joints.filter(is_long).collect_vec();
     if joints.is_empty() {

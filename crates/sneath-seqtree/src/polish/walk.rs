@@ -71,7 +71,10 @@ impl<'a, const STATES: usize> Walk<'a, STATES> {
         let is_wanted = gossip.patch.nodes[node].role == Role::Fork
             && match errand {
                 Errand::Nothing => false,
-                Errand::Interchange => gossip.patch.may_interchange(node),
+                Errand::Interchange => {
+                    gossip.patch.may_interchange(node)
+                        && [node, parent].iter().all(|&end| !gossip.has_saturated_branch(end))
+                }
                 Errand::Weigh => true,
             };
         let ([End::Fork(above, beside), End::Fork(left, right)], true) = (ends, is_wanted) else {

@@ -45,6 +45,18 @@ fn a_few_holes_cost_few_splits() {
 }
 
 #[test]
+fn negative_lengths_do_not_lengthen_the_paths() {
+    let random = &mut seeded(4);
+    let truth = random_tree(400, 1000, random, |_| 0.1);
+    let exact = path_lengths(&truth).unwrap();
+    let noisy = |i, j| 20.0 + exact.distances.get(i, j) + random.random_range(-3.0..3.0);
+    let matrix = Matrix::from_fn(exact.taxa.clone(), noisy).unwrap();
+    let mean = |matrix: &Matrix| matrix.distances.cells().iter().sum::<f64>();
+    let ratio = mean(&path_lengths(&rebuilt(&matrix)).unwrap()) / mean(&matrix);
+    assert!((0.9..1.1).contains(&ratio), "{ratio}");
+}
+
+#[test]
 fn samples_with_no_distance_to_the_rest_are_refused_by_name() {
     let truth = random_tree(40, 1, &mut seeded(3), |_| 1.0);
     for apart in (0..40).map(|first| first..(first + 2).min(40)) {

@@ -158,3 +158,28 @@ fn order_and_threads_change_no_byte() {
         assert!(first == with_threads(5, || built(&samples, settings).to_string()));
     }
 }
+
+#[test]
+fn a_recombinant_does_not_draw_a_saturated_branch_into_its_clade() {
+    let far = |locus: usize| if locus.is_multiple_of(50) { 1 } else { 2 };
+    let allele = |group: usize, member: usize, locus: usize| match locus {
+        _ if (group, member, locus % 33) == (0, 0, 1) => far(locus),
+        _ if locus == 900 + 4 * group + member => 9,
+        _ if locus / 10 % 3 == group => 3 + group,
+        _ => 1,
+    };
+    let mut table = format!("id\t{}\n", (0..1000).map(|locus| format!("l{locus}")).join("\t"));
+    table += &format!("far\t{}\n", (0..1000).map(far).join("\t"));
+    for (group, member) in itertools::iproduct!(0..3, 0..4) {
+        let alleles = (0..1000).map(|locus| allele(group, member, locus)).join("\t");
+        table += &format!("g{group}m{member}\t{alleles}\n");
+    }
+    let input = sneath_io::Input::from_bytes("profiles", table).unwrap();
+    let profiles = sneath_seq::Reader::new(input).next().unwrap().unwrap();
+    let distances =
+        sneath_seq::Distances::new(profiles, &sneath_seqtree::suited(Default::default()));
+    let tree = sneath_seqtree::tree(&distances.unwrap(), Settings::default(), None).unwrap();
+    let groups = (0..3).map(|group| (0..4).map(|member| format!("g{group}m{member}")).join(","));
+    let truth = format!("(far,({}));", groups.format("),(")).parse().unwrap();
+    assert_eq!(missed(&truth, &tree), 0.0, "{tree}");
+}
