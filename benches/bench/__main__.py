@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -32,7 +33,6 @@ GROUPS: dict[str, Group] = {
         *HEADLINE,
         against_peers.supports,
         against_peers.models,
-        against_peers.bme,
         evolution.evolution,
         matrix_free.seqtree,
         matrix_free.errors,
@@ -91,6 +91,8 @@ def describe_setting(seed: int) -> None:
     versions = {name: peers.version(name) for name in peers.NAMES}
     found = [f"{name} {version}" for name, version in versions.items() if version]
     missing = [name for name, version in versions.items() if not version]
+    found += [name for name in peers.UNVERSIONED if shutil.which(name)]
+    missing += [name for name in peers.UNVERSIONED if not shutil.which(name)]
     missing += [] if GOLD.exists() else ["the 16S sequences of Debian's microbiomeutil-data"]
     print(f"Peers: {', '.join(found) or 'none'}. Not found: {', '.join(missing) or 'nothing'}.")
 

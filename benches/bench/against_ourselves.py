@@ -131,7 +131,10 @@ def memory(workloads: Workloads) -> Iterator[Row]:
     for form in "lower", "phylip":
         matrix = alignment.matrix(form)
         limits = {tool: matrix_limit(matrix, size) for tool, size in sizes.items()}
-        limits |= {"ultracheck --tolerance 1": matrix_limit(matrix), "distclust -t 1": SMALL_LIMIT}
+        limits |= {
+            "ultracheck --tolerance 1": matrix_limit(matrix),
+            "distclust -t 1.0": SMALL_LIMIT,
+        }
         for tool, limit in limits.items():
             for way, command in ("file", f"{tool} {matrix}"), ("pipe", f"cat {matrix} | {tool}"):
                 yield Row(f"`{tool}`, {form} {way}", ours(command, 1), memory_limit=limit)

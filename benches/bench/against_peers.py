@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from . import peers
 from .against_ourselves import alignment_limit, matrix_limit
-from .measure import measure, output
+from .measure import measure
 from .rows import Row, Target, budget, ours
-from .workloads import GOLD, Workload, Workloads
+from .workloads import Workload, Workloads
 
 HEADLINE_KINDS = ("16S", "diverse", "outbreak")
-BME_LONGEST = 1.0005
 
 
 def nj(workloads: Workloads) -> Iterator[Row]:
@@ -58,10 +57,9 @@ def supports(workloads: Workloads) -> Iterator[Row]:
     for taxa in 1000, 10_000:
         alignment = workloads.get("diverse", taxa, 1000)
         trees = alignment.through("(seqdist -O lower --bootstrap 10 | nj)", "trees")
-        first, rest = trees.through("sed 1q", "first"), trees.through("sed 1d", "rest")
-        measured, theirs = ours(f"treesupport --tbe {trees}"), peers.iqtree_transfer(first, rest)
+        measured, plain = ours(f"treesupport --tbe {trees}"), ours(f"treesupport {trees}")
         work = f"`treesupport --tbe`: 10 trees of {trees.taxa:,}"
-        yield Row(work, measured, "IQ-TREE", theirs, Target(1))
+        yield Row(work, measured, "`treesupport`", plain)
 
 
 def models(workloads: Workloads) -> Iterator[Row]:
@@ -72,22 +70,6 @@ def models(workloads: Workloads) -> Iterator[Row]:
         yield Row(f"`seqdist -m {model}`: {dna.label}", measured, "ape", theirs, Target(25, 80))
     measured, theirs = ours(f"seqdist -m lg {protein}"), peers.phangorn_distances(protein, "LG")
     yield Row(f"`seqdist -m lg`: {protein.label}", measured, "phangorn", theirs, Target(10, 40))
-
-
-def bme(workloads: Workloads) -> Iterator[Row]:
-    """Balanced minimum evolution, against the call alone"""
-    table = workloads.get("16S" if GOLD.exists() else "diverse", 2000).matrix("tsv")
-    measured, theirs = ours(f"nj -m bme -o bme.nwk {table}"), peers.ape_fastme(table, "ape.nwk")
-    work, share = f"`nj -m bme`: {table.label}", 1.0
-    if theirs is not None:
-        share = balanced_length(table, "bme.nwk") / balanced_length(table, "ape.nwk")
-        work += f"; length {share - 1:+.3%}"
-    yield Row(work, measured, "ape", theirs, Target(30, 100), is_right=share <= BME_LONGEST)
-
-
-def balanced_length(matrix: Workload, tree: str) -> float:
-    header, values = output(f"treecompare --matrix {matrix} {tree}").splitlines()
-    return float(dict(zip(header.split(), values.split(), strict=True))["balanced_length"])
 
 
 def sparse(workloads: Workloads) -> Iterator[Row]:

@@ -5,8 +5,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from .against_peers import balanced_length
-from .measure import Measure
+from .measure import Measure, output
 from .rows import Row, Target, ours
 from .workloads import GOLD, Workload, Workloads
 
@@ -18,9 +17,14 @@ def evolution(workloads: Workloads) -> Iterator[Row]:
     measured, theirs = ours(f"nj -m bme -o bme.nwk {lower}"), _scikit_bio(table, "skbio.nwk")
     work, share = f"`nj -m bme`: {table.label}", 1.0
     if theirs is not None:
-        share = balanced_length(table, "bme.nwk") / balanced_length(table, "skbio.nwk")
+        share = _balanced_length(table, "bme.nwk") / _balanced_length(table, "skbio.nwk")
         work += f"; length {share - 1:+.3%}"
     yield Row(work, measured, "scikit-bio", theirs, Target(5, 8), is_right=share <= 1)
+
+
+def _balanced_length(matrix: Workload, tree: str) -> float:
+    header, values = output(f"treecompare --matrix {matrix} {tree}").splitlines()
+    return float(dict(zip(header.split(), values.split(), strict=True))["balanced_length"])
 
 
 def _scikit_bio(table: Workload, tree_file: str) -> Measure | None:

@@ -53,12 +53,12 @@ def errors(workloads: Workloads) -> Iterator[Row]:
 
 
 def scale(workloads: Workloads) -> Iterator[Row]:
-    """seqtree on ten times the samples, streamed from the generator"""
+    """seqtree on ten times the samples, streamed; it misses a share of the splits with a change"""
     for kind, sites, memory in ("diverse", SITES, 2.5e9), ("outbreak", 29_903, 4e9):
         before: Measure | None = None
         for taxa in (100, 1000) if workloads.smoke else (10_000, 100_000, 1_000_000):
             shape = f"{kind} -n {taxa} -l {sites} --seed {workloads.seed}"
-            truth = "--true-tree scale.true.nwk" + " --realised" * (kind == "outbreak")
+            truth = "--true-tree scale.true.nwk --realised"
             measured = measure(f"simulate {shape} {truth} | seqtree -q -o scale.nwk")
             work = f"{kind}, {taxa:,}: misses {_missed('scale.true.nwk', 'scale.nwk'):.4f}"
             limit = budget(15, 11) if before else None

@@ -10,7 +10,8 @@ from .workloads import Workload
 
 CORES = len(os.sched_getaffinity(0))
 R_PACKAGES = ("ape", "phangorn")
-NAMES = ("ccphylo", "rapidnj", "hammingdist", "iqtree2", *R_PACKAGES)
+NAMES = ("ccphylo", "rapidnj", "hammingdist", *R_PACKAGES)
+UNVERSIONED = ("FastTree", "VeryFastTree", "grapetree", "plink1.9", "VCF2Dis")
 READ_MATRIX = "d <- as.dist(as.matrix(read.delim('{}', row.names = 1, check.names = FALSE)))"
 
 
@@ -54,11 +55,6 @@ def hammingdist(alignment: Workload, dump: bool = True) -> Measure | None:
     script = f"__import__('hammingdist').{read}('{alignment.for_peers()}')"
     script += f".dump_lower_triangular('{os.devnull}')" * dump
     return measure(f"python3 -c {shlex.quote(script)}")
-
-
-def iqtree_transfer(reference: Workload, replicates: Workload) -> Measure | None:
-    command = f"iqtree2 -quiet -redo -pre iqtree -T {CORES} --tbe -sup {reference} -t {replicates}"
-    return measure(command) if version("iqtree2") else None
 
 
 def ape_distances(alignment: Workload, model: str) -> Measure | None:
