@@ -22,7 +22,7 @@ demo: build
 test:
 	$(CARGO) test --locked
 
-# Besides Rust, this needs ruff, mypy, shellcheck and mandoc.
+# Besides Rust, this needs ruff, mypy, tsc, eslint, prettier, shellcheck and mandoc.
 lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) check --locked --workspace --all-targets
@@ -31,6 +31,8 @@ lint:
 	git ls-files -z '*.py' | xargs -0 ruff format --check --config benches/ruff.toml --no-cache
 	git ls-files -z '*.py' | xargs -0 ruff check --config benches/ruff.toml --no-cache
 	git ls-files -z '*.py' | xargs -0 mypy --strict --cache-dir '$(CARGO_TARGET_DIR)/mypy'
+	cd crates/sneath-draw/viewer && tsc -p . --checkJs --noEmit && eslint . && \
+		prettier --print-width 100 --check ./*.js ./*.ts
 	git ls-files -z .ci/run '*.sh' | xargs -0 shellcheck
 	mandoc -T lint man/*.[17]
 
