@@ -13,7 +13,15 @@ use crate::support::{sh, sh_in};
 
 const SCREEN_LINES: usize = 30;
 const SCREEN_COLUMNS: usize = 100;
-const PAGES: [&str; 3] = ["README.md", "docs/tutorial.md", "docs/migrating.md"];
+const PAGES: [&str; 7] = [
+    "README.md",
+    "docs/tutorial.md",
+    "docs/migrating.md",
+    "docs/formats/pairs.md",
+    "docs/methods/clusters.md",
+    "docs/methods/editing.md",
+    "docs/methods/seqtree.md",
+];
 
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
