@@ -13,7 +13,7 @@ const GROWTH: usize = 3;
 /// The first tree of a large build has at most so many tips, and each sample is measured to all.
 const FIRST_SAMPLES: usize = 300;
 /// Likewise when a tree is given, where that measuring is most of the work.
-const FIRST_GIVEN: usize = 100;
+const FIRST_GIVEN: usize = 48;
 
 /// The tips of the smallest closed subtrees and the leaves of a window: while the tree grows, and
 /// in each cycle after that. They differ so that a branch between windows lies inside the next.
@@ -99,7 +99,10 @@ impl Job<'_> {
         let cycles = if thorough { &SETTLING[..] } else { &SETTLING[..1] };
         self.progress.start("rearranging", cycles.len() as u64);
         for &(finest, leaves) in cycles {
-            self.solve_scales(shape, finest, leaves)?;
+            // With most tips pinned there are few new deep branches to mend.
+            if !self.is_mostly_pinned() {
+                self.solve_scales(shape, finest, leaves)?;
+            }
             self.solve_finest(shape, leaves, Opening::AsItIs)?;
             self.progress.advance(1);
         }

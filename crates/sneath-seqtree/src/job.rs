@@ -28,6 +28,10 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
+    pub fn is_mostly_pinned(&self) -> bool {
+        2 * self.pinned > self.gauge.roster.samples.len()
+    }
+
     /// What `work` finds in each window, on all threads. The sizes are those of [`Windows::new`].
     pub fn survey<T: Send>(
         &self,

@@ -4,6 +4,7 @@
 //! prefix a fair draw from all samples; those that lack many sites come last, so that they are
 //! placed on a finished frame and shape it least.
 
+use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 use sneath_machine::parallel;
 use sneath_matrix::Taxa;
@@ -94,7 +95,7 @@ fn without_copies(
     characters: Characters,
 ) -> (Vec<usize>, Vec<(usize, Vec<usize>)>) {
     let prints = parallel::map(order.iter(), 100, |&sample| characters.fingerprint(sample));
-    let mut ranks = foldhash::HashMap::default();
+    let mut ranks = HashMap::with_capacity(order.len());
     let (mut distinct, mut copies) = (Vec::new(), Vec::new());
     for (sample, print) in order.into_iter().zip(prints) {
         // Unequal samples with one fingerprint take the following ones.

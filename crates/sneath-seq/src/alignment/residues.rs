@@ -82,24 +82,16 @@ impl Residues {
 
     /// The word of each of `samples` samples.
     pub fn words(&self, samples: usize) -> impl Iterator<Item = Word> {
-        let mut unusual = self.unusual().peekable();
-        (0..samples).map(move |sample| {
-            unusual.next_if(|&(next, _)| next == sample).map_or(self.usual, |(_, word)| word)
+        let mut stored = self.stored_samples().into_iter().enumerate().peekable();
+        (0..samples).map(move |sample| match stored.next_if(|&(_, next)| next == sample) {
+            Some((place, _)) => Word(self.planes(place / 8).map(|plane| plane[place % 8])),
+            None => self.usual,
         })
     }
 
-    /// The word of every sample that is not [`unusual`](Self::unusual).
+    /// The word of every sample that is not stored.
     pub fn usual(&self) -> Word {
         self.usual
-    }
-
-    /// The samples with words of their own, in rising order.
-    pub fn unusual(&self) -> impl Iterator<Item = (usize, Word)> {
-        let word = |place: usize| Word(self.planes(place / 8).map(|plane| plane[place % 8]));
-        self.stored_samples()
-            .into_iter()
-            .enumerate()
-            .map(move |(place, sample)| (sample, word(place)))
     }
 
     /// The columns in which the usual word has one of `codes`. Adds to each sample's entry in
@@ -141,7 +133,7 @@ impl Residues {
 
     /// [`Word::holding`] for each stored word.
     #[inline(always)]
-    fn holding<S: Simd>(&self, simd: S, codes: &[u8]) -> Vec<u64> {
+    pub fn holding<S: Simd>(&self, simd: S, codes: &[u8]) -> Vec<u64> {
         let mut holding = vec![[0; 8]; self.low_planes.len()];
         for (eight, columns) in holding.iter_mut().enumerate() {
             let mut planes = [u64x8::splat(simd, 0); CODE_BITS];
@@ -160,7 +152,7 @@ impl Residues {
     }
 
     #[inline(always)]
-    fn stored_samples(&self) -> Vec<usize> {
+    pub fn stored_samples(&self) -> Vec<usize> {
         let mut samples = Vec::with_capacity(self.stored);
         for (group, &bits) in self.differs.iter().enumerate() {
             ones(bits).for_each(|bit| samples.push(64 * group + bit));

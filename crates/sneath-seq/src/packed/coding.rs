@@ -3,11 +3,15 @@
 //! A *slab* is one word for each plane. Its first word marks the columns that are known, and word
 //! `1 + b` holds bit `b` of each one's code. Unknown columns have the code 0.
 
+use std::ops::Range;
+
+use fearless_simd::dispatch;
 use foldhash::HashMap;
 use sneath_machine::parallel;
 
-use crate::alignment::{Band, Word};
+use crate::alignment::Band;
 use crate::alphabet::{BASES, MISSING, Symbol, Symbols};
+use crate::line::ones;
 
 /// The most symbols that DNA has, with every IUPAC code.
 const DNA_SYMBOLS: usize = 14;
@@ -71,12 +75,17 @@ impl Coding {
         let mut usual = vec![0; self.planes];
         match band {
             Band::Residues(residues) => {
-                self.encode(residues.usual(), &mut usual);
-                let (others, words): (Vec<_>, Vec<_>) = residues.unusual().unzip();
+                let others = residues.stored_samples();
                 let mut slabs = vec![0; others.len() * self.planes];
-                for (slab, word) in slabs.chunks_exact_mut(self.planes).zip(words) {
-                    self.encode(word, slab);
-                }
+                dispatch!(sneath_machine::simd::level(), simd => {
+                    for (code, (_, letters)) in (0..).zip(&self.symbols.0) {
+                        add(&mut usual, residues.usual().holding(letters), code);
+                        let slabs = slabs.chunks_exact_mut(self.planes);
+                        for (slab, columns) in slabs.zip(residues.holding(simd, letters)) {
+                            add(slab, columns, code);
+                        }
+                    }
+                });
                 Slabs { usual, others, slabs }
             }
             Band::Alleles(loci) => {
@@ -84,7 +93,7 @@ impl Coding {
                 for (column, locus) in loci.iter().enumerate() {
                     for (slab, &allele) in slabs.chunks_exact_mut(self.planes).zip(locus) {
                         if allele != MISSING {
-                            put(slab, column, allele - 1);
+                            add(slab, 1 << column, (allele - 1).into());
                         }
                     }
                 }
@@ -92,23 +101,14 @@ impl Coding {
             }
         }
     }
-
-    fn encode(&self, word: Word, slab: &mut [u64]) {
-        for (code, (_, letters)) in self.symbols.0.iter().enumerate() {
-            let columns = word.holding(letters);
-            slab[0] |= columns;
-            for (bit, plane) in slab[1..].iter_mut().enumerate() {
-                *plane |= columns * (code as u64 >> bit & 1);
-            }
-        }
-    }
 }
 
 impl Slabs {
-    /// The slab of each of `samples` samples.
-    pub fn all(&self, samples: usize) -> impl Iterator<Item = &[u64]> {
-        let mut others = self.of_others().peekable();
-        (0..samples).map(move |sample| {
+    /// The slab of each of `samples`.
+    pub fn of(&self, samples: Range<usize>) -> impl Iterator<Item = &[u64]> {
+        let before = self.others.partition_point(|&other| other < samples.start);
+        let mut others = self.of_others().skip(before).peekable();
+        samples.map(move |sample| {
             others.next_if(|&(next, _)| next == sample).map_or(&self.usual[..], |(_, slab)| slab)
         })
     }
@@ -126,6 +126,13 @@ fn renumber(locus: &mut [Symbol]) -> usize {
         *allele = *numbers.entry(*allele).or_insert(next);
     }
     numbers.len()
+}
+
+/// Makes some unknown `columns` of a slab known, with `code`.
+#[inline(always)]
+fn add(slab: &mut [u64], columns: u64, code: u64) {
+    slab[0] |= columns;
+    ones(code).for_each(|bit| slab[1 + bit] |= columns);
 }
 
 /// Makes a column of a slab known, with `code`.

@@ -4,13 +4,14 @@ use itertools::Itertools;
 use sneath_error::{Error, ErrorKind, Result};
 use sneath_machine::{memory, parallel};
 
-use super::coding::{Coding, Slabs, columns_inside, holding};
+use super::coding::{Coding, columns_inside, holding};
 use crate::alignment::{BAND, Band};
 use crate::count::Recipe;
 use crate::line::ones;
 
 /// The bands that are written together, so that a sample's cache lines are fetched once for them.
 const BANDS_AT_ONCE: usize = 8;
+const SAMPLES_AT_ONCE: usize = 1024;
 
 #[derive(Debug)]
 pub(super) struct Dense {
@@ -31,12 +32,18 @@ impl Dense {
         for first in (0..bands.len()).step_by(BANDS_AT_ONCE) {
             let group = bands.by_ref().take(BANDS_AT_ONCE);
             let group = parallel::map(group, 30 * samples, |band| coding.slabs(&band, samples));
-            let mut slabs = group.iter().map(|band| Slabs::all(band, samples)).collect_vec();
-            for sample in dense.words.chunks_exact_mut(dense.stride) {
-                for (slab, band) in sample[first * planes..].chunks_mut(planes).zip(&mut slabs) {
-                    slab.copy_from_slice(band.next().expect("a slab for each sample"));
+            let stride = dense.stride;
+            let parts = dense.words.chunks_mut(SAMPLES_AT_ONCE * stride).enumerate();
+            parallel::for_each(parts, 30 * SAMPLES_AT_ONCE, |(part, words)| {
+                let own = part * SAMPLES_AT_ONCE..samples;
+                let mut slabs = group.iter().map(|band| band.of(own.clone())).collect_vec();
+                for sample in words.chunks_exact_mut(stride) {
+                    for (slab, band) in sample[first * planes..].chunks_mut(planes).zip(&mut slabs)
+                    {
+                        slab.copy_from_slice(band.next().expect("a slab for each sample"));
+                    }
                 }
-            }
+            });
         }
         Ok(dense)
     }

@@ -166,7 +166,7 @@ impl Entries {
         if slabs.usual == reference && reference[0] == inside {
             slabs.of_others().for_each(add);
         } else {
-            slabs.all(recipe.samples).enumerate().for_each(add);
+            slabs.of(0..recipe.samples).enumerate().for_each(add);
         }
         entries
     }

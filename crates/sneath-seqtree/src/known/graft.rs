@@ -48,7 +48,7 @@ struct Additions {
     on_branches: Vec<(NodeId, f64, Scion)>,
     at_forks: Vec<(NodeId, Scion)>,
     /// The branch in the shape that an old branch takes its support from.
-    supports: HashMap<NodeId, usize>,
+    supports: Vec<usize>,
     /// The lengths of the runs that were fitted: as they were given, and as they were found.
     totals: (f64, f64),
 }
@@ -69,8 +69,10 @@ impl Known<'_> {
         }
         let mut builder = Builder::default();
         for node in tree.nodes() {
-            let support = added.supports.get(&node).filter(|_| tree.label(node).is_empty());
-            builder.node(&support.map_or(tree.label(node).to_owned(), |&own| fitted.support(own)));
+            match tree.label(node) {
+                "" => builder.node(&fitted.support(added.supports[node])),
+                label => builder.node(label),
+            };
             builder.set_comment(node, tree.comment(node));
         }
         added.on_branches.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
@@ -104,8 +106,10 @@ impl Known<'_> {
     /// Fills in the `lengths` that are absent.
     fn additions(&self, fitted: &Fitted, lengths: &mut [Option<f64>]) -> Additions {
         let (shape, mut added) = (fitted.shape, Additions::default());
+        added.supports = vec![Shape::ROOT; lengths.len()];
         let (old, far_ends) = self.clades();
         let clades = clades(shape, fitted.roster.given);
+        let mut run = Vec::new();
         let mut pending = vec![(Shape::CROWN, self.first(), 0.0)];
         while let Some((start, near_end, inherited)) = pending.pop() {
             let (mut end, mut total, mut scions) = (start, fitted.lengths[start], Vec::new());
@@ -123,13 +127,14 @@ impl Known<'_> {
             pending.extend(children.map(|child| (child, fork, handed)));
             // The old branches of the run from its near end, each as the node at its far end.
             let inward = std::iter::successors(far_end, |&node| Some(self.toward[node]));
-            let mut run = inward.take_while(|&node| old[node] == clades[end]).collect_vec();
+            run.clear();
+            run.extend(inward.take_while(|&node| old[node] == clades[end]));
             run.reverse();
             let branch = |node: NodeId| node.max(self.toward[node]);
             for &node in &run {
                 lengths[branch(node)].get_or_insert((inherited + total) / run.len() as f64);
                 let is_inverted = branch(node) != node;
-                added.supports.insert(branch(node), if is_inverted { start } else { end });
+                added.supports[branch(node)] = if is_inverted { start } else { end };
             }
             let length = |node: NodeId| lengths[branch(node)].unwrap_or(0.0).max(0.0);
             let old_total: f64 = run.iter().map(|&node| length(node)).sum();
@@ -174,7 +179,7 @@ impl Known<'_> {
     /// The clade behind each old node, and the fork or tip at which each clade begins.
     fn clades(&self) -> (Vec<Clade>, HashMap<Clade, NodeId>) {
         let mut clades = vec![Clade::EMPTY; self.ranks.len()];
-        let mut far_ends = HashMap::default();
+        let mut far_ends = HashMap::with_capacity_and_hasher(clades.len(), Default::default());
         for &node in &self.inward {
             let own = Clade::of_tip(self.ranks[node]);
             clades[node] = self.behind(node).fold(own, |clade, next| clade.with(clades[next]));

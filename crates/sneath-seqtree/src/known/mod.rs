@@ -14,14 +14,20 @@ use crate::shape::{Draft, Shape};
 
 /// The sample of each tip of `tree`, in written order.
 pub(crate) fn samples(tree: &Tree, taxa: &Taxa) -> Result<Vec<usize>> {
-    tree.taxa()?;
-    let strangers = tree.names().filter(|name| taxa.index_of(name).is_none()).collect_vec();
+    let (mut samples, mut strangers, mut met) = (Vec::new(), Vec::new(), vec![false; taxa.len()]);
+    for name in tree.names() {
+        match taxa.index_of(name) {
+            Some(sample) if !std::mem::replace(&mut met[sample], true) => samples.push(sample),
+            Some(_) => return Err(Error::new(format!("the tree has two tips called '{name}'"))),
+            None => strangers.push(name),
+        }
+    }
     if !strangers.is_empty() {
         let message =
             format!("the tree has tips that are no sample: {}", listed(strangers.into_iter()));
         return Err(Error::new(message).because(Refusal::UnknownTips));
     }
-    Ok(tree.names().filter_map(|name| taxa.index_of(name)).collect())
+    Ok(samples)
 }
 
 /// A given tree as seen from the tip of rank 0, which is how a [`Shape`] hangs.

@@ -59,6 +59,8 @@ impl<'a> Polisher<'a> {
         for (pass, leaves) in (1..).zip(PASSES) {
             job.progress.start("polishing", pass.max(FEWEST_PASSES) as u64);
             job.progress.advance(pass as u64 - 1);
+            // Where most tips are pinned, a window is there for one or two, and may be small.
+            let leaves = if job.is_mostly_pinned() { leaves / 2 } else { leaves };
             let moved = AtomicUsize::new(0);
             job.rework(shape, 1, leaves, |patch| {
                 moved.fetch_add(self.work(job, patch, Errand::Interchange)?.moved, Relaxed);

@@ -7,7 +7,7 @@ use sneath_seq::{Characters, Varying};
 use crate::job::STEPS_PER_WINDOW;
 
 /// Changes are counted in so many runs of so many consecutive tips, at most.
-const RUNS: usize = 256;
+const RUNS: usize = 128;
 const RUN: usize = 128;
 /// The tips from which it is judged how often a column is known.
 const PROBES: usize = 256;
