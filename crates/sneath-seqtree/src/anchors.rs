@@ -103,20 +103,12 @@ impl<'a> Anchors<'a> {
         let Job { gauge, base, .. } = self.job;
         let Some(base) = base else { return Ok(()) };
         let relatives = Relatives::new(base, gauge.roster, shape);
-        let nodes = shape.nodes_by_rank();
         let seek = |found: &mut Varying, rank: usize| {
-            let mut anchor = self.anchors[rank];
-            loop {
-                let before = anchor.rank;
-                let tips = relatives.of(rank, nodes[before as usize] as usize, found);
-                let allowances = tips.iter().map(|&tip| self.allowances[tip]).collect_vec();
-                gauge.between(&[rank], &tips, |_, row| {
-                    anchor = best(anchor, &tips, &allowances, row)
-                })?;
-                if anchor.rank == before {
-                    return Ok(anchor);
-                }
-            }
+            let (tips, mut anchor) = (relatives.of(rank, found), self.anchors[rank]);
+            let allowances = tips.iter().map(|&tip| self.allowances[tip]).collect_vec();
+            gauge
+                .between(&[rank], &tips, |_, row| anchor = best(anchor, &tips, &allowances, row))?;
+            Ok(anchor)
         };
         let found = parallel::map_with(ranks.clone(), 3000, Varying::default, seek);
         let found: Vec<Anchor> = found.into_iter().collect::<Result<_>>()?;

@@ -2,11 +2,13 @@
 //!
 //! In an outbreak thousands of lineages may leave one genome, all about as far from a new sample,
 //! so no search by distance is led to the one with which it shares a single change. An index from
-//! each column to the tips that changed in it goes straight there. A column may have changed in many
-//! places, so of its tips only those next to the sample's anchor in the tree's order are offered.
+//! each column to the clades that changed in it goes straight there. A column may have changed in
+//! many places, but a sample belongs where most of its changes meet.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 use sneath_machine::parallel;
 use sneath_seq::{Characters, Varying};
@@ -20,6 +22,9 @@ const SITES_PER_CHANGE: usize = 25;
 const PROBES: usize = 32;
 /// Nor are they if the index could have more entries than this.
 const MOST_ENTRIES: usize = 1 << 28;
+/// A column that changed in more places than this says too little for its cost.
+const MOST_RUNS: usize = 128;
+const OFFERED: usize = 4;
 
 /// One of some near-identical samples, from which the changes of all are counted.
 #[derive(Clone, Copy)]
@@ -60,38 +65,51 @@ impl<'a> Base<'a> {
     }
 }
 
-/// For each column, the tips that differ there from the base.
+/// For each column, the runs of tips that differ there from the base.
 pub(crate) struct Relatives<'a> {
     base: Base<'a>,
     roster: &'a Roster,
-    shape: &'a Shape,
-    /// Each column with the node of such a tip, in rising order.
-    entries: Vec<(u32, u32)>,
+    /// The ranks of the tips, in the tree's order.
+    tour: Vec<usize>,
+    /// Each run is a stretch of the tour, and mostly one clade.
+    runs: HashMap<u32, Vec<Range<u32>>>,
 }
 
 impl<'a> Relatives<'a> {
-    pub fn new(base: Base<'a>, roster: &'a Roster, shape: &'a Shape) -> Self {
-        let of_tip = |found: &mut Varying, (node, rank): (usize, usize)| {
-            let changes = base.changes(roster.samples[rank], found);
-            changes.iter().map(|&column| (column, node as u32)).collect_vec()
-        };
-        let tips = shape.tips().collect_vec().into_iter();
-        let mut entries = parallel::map_with(tips, 1000, Varying::default, of_tip).concat();
-        entries.sort_unstable();
-        Self { base, roster, shape, entries }
-    }
-
-    /// The ranks of tips that share a change with `rank` which the tip at the node `anchor` lacks.
-    pub fn of(&self, rank: usize, anchor: usize, found: &mut Varying) -> Vec<usize> {
-        let mut relatives = Vec::new();
-        for &column in self.base.changes(self.roster.samples[rank], found) {
-            let own = (column, anchor as u32);
-            if let Err(place) = self.entries.binary_search(&own) {
-                let around = self.entries.iter().skip(place.saturating_sub(1)).take(2);
-                let carriers = around.filter(|entry| entry.0 == column);
-                relatives.extend(carriers.filter_map(|entry| self.shape.rank(entry.1 as usize)));
+    pub fn new(base: Base<'a>, roster: &'a Roster, shape: &Shape) -> Self {
+        let tour = shape.tips().map(|(_, rank)| rank).collect_vec();
+        let of_tip =
+            |found: &mut Varying, &rank: &usize| base.changes(roster.samples[rank], found).to_vec();
+        let changes = parallel::map_with(tour.iter(), 1000, Varying::default, of_tip);
+        let mut runs: HashMap<u32, Vec<Range<u32>>> = HashMap::default();
+        for (place, columns) in (0..).zip(changes) {
+            for column in columns {
+                let runs = runs.entry(column).or_default();
+                match runs.last_mut() {
+                    // A few tips that lack the column do not end a run.
+                    Some(run) if place - run.end <= 2 + (run.end - run.start) / 8 => {
+                        run.end = place + 1
+                    }
+                    _ => runs.push(place..place + 1),
+                }
             }
         }
-        relatives
+        Self { base, roster, tour, runs }
+    }
+
+    /// The ranks of a few tips that share the most changes with `rank`.
+    pub fn of(&self, rank: usize, found: &mut Varying) -> Vec<usize> {
+        let changes = self.base.changes(self.roster.samples[rank], found);
+        let runs = changes.iter().filter_map(|column| self.runs.get(column));
+        let runs = runs.filter(|runs| runs.len() <= MOST_RUNS).flatten();
+        // The lowest bit tells a start from an end, which sorts first.
+        let mut edges = runs.flat_map(|run| [2 * run.start + 1, 2 * run.end]).collect_vec();
+        edges.sort_unstable();
+        let mut open = 0;
+        let peaks = edges.into_iter().tuple_windows().filter_map(|(edge, next)| {
+            open += if edge % 2 == 1 { 1 } else { -1 };
+            (edge % 2 == 1 && next % 2 == 0).then_some((Reverse(open), edge as usize / 2))
+        });
+        peaks.k_smallest(OFFERED).map(|(_, place)| self.tour[place]).collect()
     }
 }
