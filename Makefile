@@ -33,7 +33,7 @@ lint:
 	git ls-files -z '*.py' | xargs -0 mypy --strict --cache-dir '$(CARGO_TARGET_DIR)/mypy'
 	cd crates/sneath-draw/viewer && tsc -p . --checkJs --noEmit && eslint . && \
 		prettier --print-width 100 --check ./*.js ./*.ts
-	git ls-files -z .ci/run '*.sh' | xargs -0 shellcheck
+	git ls-files -z .ci/run .ci/platforms '*.sh' | xargs -0 shellcheck
 	mandoc -T lint man/*.[17]
 
 man:
