@@ -42,7 +42,7 @@ def counts(workloads: Workloads) -> Iterator[Row]:
     targets = {"16S": (3, 8), "diverse": (3, 6), "outbreak": (15, 40), "long": (5, 12)}
     for kind, target in targets.items():
         for alignment in workloads.each(kind):
-            measured = ours(f"seqdist -m count -O lower {alignment}")
+            measured = ours(f"seqdist -m count --max-missing 1 -O lower {alignment}")
             theirs, limit = peers.hammingdist(alignment), alignment_limit(alignment)
             work = f"`seqdist -m count`: {alignment.label}"
             yield Row(work, measured, "hammingdist", theirs, Target(*target), limit)
